@@ -1,0 +1,1 @@
+//! Peephole optimisations.

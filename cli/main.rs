@@ -1,0 +1,41 @@
+//! The `hunker` command: the only crate that touches files, the clock and the terminal.
+
+mod commands;
+mod failure;
+mod files;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Assemble, link, run and verify Amiga programs.
+#[derive(Parser)]
+#[command(name = "hunker", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Names that the binary answers to through a link, with the command that each stands for.
+const ALIASES: [(&str, &str); 2] = [("vasmm68k_mot", "asm"), ("vlink", "link")];
+
+fn main() -> ExitCode {
+    let outcome = match arguments().as_slice() {
+        // These two read their peers' flags, which clap would take for bundles of short options.
+        [_, name, rest @ ..] if name == "asm" => commands::asm::run(rest),
+        [_, name, rest @ ..] if name == "link" => commands::link::run(rest),
+        all => Cli::parse_from(all).command.run(),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let called_as = arguments.first().and_then(|path| Path::new(path).file_stem());
+    if let Some((_, command)) = ALIASES.iter().find(|(alias, _)| called_as == Some(alias.as_ref())) {
+        arguments.insert(1, command.into());
+    }
+    arguments
+}

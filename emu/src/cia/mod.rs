@@ -1,0 +1,1 @@
+//! The two 8520 CIAs.

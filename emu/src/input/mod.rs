@@ -1,0 +1,1 @@
+//! Joysticks, mouse and keyboard.

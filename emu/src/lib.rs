@@ -1,0 +1,8 @@
+//! A cycle-exact Amiga 500 that needs no ROM.
+
+pub mod cia;
+pub mod cpu;
+pub mod input;
+pub mod observe;
+pub mod os;
+pub mod paula;

@@ -1,0 +1,1 @@
+//! Read, write, load and link AmigaDOS hunk files, and build disk images.
