@@ -1,8 +1,13 @@
 //! The `hunker` command: the only crate that touches files, the clock and the terminal.
 
 mod commands;
+mod coverage;
 mod failure;
 mod files;
+mod findings;
+mod host;
+mod report;
+mod window;
 
 use std::ffi::OsString;
 use std::path::Path;
