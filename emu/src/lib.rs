@@ -2,6 +2,7 @@
 
 pub mod cia;
 pub mod cpu;
+pub mod denise;
 pub mod input;
 pub mod observe;
 pub mod os;
