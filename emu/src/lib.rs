@@ -1,9 +1,12 @@
 //! A cycle-exact Amiga 500 that needs no ROM.
 
+pub mod agnus;
 pub mod cia;
 pub mod cpu;
 pub mod denise;
 pub mod input;
+pub mod memory;
 pub mod observe;
 pub mod os;
 pub mod paula;
+pub mod registers;

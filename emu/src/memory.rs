@@ -1,0 +1,175 @@
+//! The address map and the RAM in it.
+
+use std::ops::Range;
+
+const KB: u32 = 1024;
+const FAST_START: u32 = 0x20_0000;
+const SLOW_START: u32 = 0xc0_0000;
+
+/// The 68000 has 24 address lines.
+pub const ADDRESS_MASK: u32 = 0xff_ffff;
+
+/// How much RAM of each kind is fitted. The default is an A500 with its usual expansion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RamSizes {
+    /// Bytes that the custom chips can reach: 512K, 1M or 2M.
+    pub chip: u32,
+    /// Bytes at `$c00000`, for the CPU only but on the chip bus: up to 1.5M.
+    pub slow: u32,
+    /// Bytes at `$200000`, which no DMA delays: up to 8M.
+    pub fast: u32,
+}
+
+impl Default for RamSizes {
+    fn default() -> Self {
+        Self { chip: 512 * KB, slow: 512 * KB, fast: 0 }
+    }
+}
+
+/// An amount of RAM that no A500 can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RamError {
+    /// Of chip RAM.
+    #[error("chip RAM must be 512K, 1M or 2M")]
+    Chip,
+    /// Of slow RAM.
+    #[error("slow RAM must be 512K, 1M or 1536K")]
+    Slow,
+    /// Of fast RAM.
+    #[error("fast RAM must be a multiple of 64K, up to 8M")]
+    Fast,
+}
+
+/// What answers at an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Region {
+    /// Chip RAM, which repeats up to `$1fffff`.
+    Chip,
+    /// Fast RAM.
+    Fast,
+    /// The two CIAs.
+    Cia,
+    /// Slow RAM.
+    Slow,
+    /// The custom registers, which also repeat wherever slow RAM could be but is not.
+    Custom,
+    /// The ROM.
+    Rom,
+    /// Nothing.
+    Unmapped,
+}
+
+/// All RAM. Access through these methods takes no time; outside RAM, reads give 0 and writes are lost.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Memory {
+    /// Chip, slow and fast RAM, one after the other.
+    bytes: Box<[u8]>,
+    sizes: RamSizes,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::zeroed(RamSizes::default())
+    }
+}
+
+impl Memory {
+    /// Zeroed RAM of these sizes.
+    pub fn new(sizes: RamSizes) -> Result<Self, RamError> {
+        if ![512 * KB, 1024 * KB, 2048 * KB].contains(&sizes.chip) {
+            Err(RamError::Chip)
+        } else if ![512 * KB, 1024 * KB, 1536 * KB].contains(&sizes.slow) {
+            Err(RamError::Slow)
+        } else if !sizes.fast.is_multiple_of(64 * KB) || sizes.fast > 8192 * KB {
+            Err(RamError::Fast)
+        } else {
+            Ok(Self::zeroed(sizes))
+        }
+    }
+
+    fn zeroed(sizes: RamSizes) -> Self {
+        Self { bytes: vec![0; (sizes.chip + sizes.slow + sizes.fast) as usize].into(), sizes }
+    }
+
+    /// The addresses of chip RAM.
+    pub fn chip(&self) -> Range<u32> {
+        0..self.sizes.chip
+    }
+
+    /// The addresses of slow RAM.
+    pub fn slow(&self) -> Range<u32> {
+        SLOW_START..SLOW_START + self.sizes.slow
+    }
+
+    /// The addresses of fast RAM, if any.
+    pub fn fast(&self) -> Range<u32> {
+        FAST_START..FAST_START + self.sizes.fast
+    }
+
+    /// What answers at this address.
+    #[inline]
+    pub fn region(&self, address: u32) -> Region {
+        match address & ADDRESS_MASK {
+            ..FAST_START => Region::Chip,
+            address if self.slow().contains(&address) => Region::Slow,
+            SLOW_START..0xd8_0000 | 0xde_0000..0xe0_0000 => Region::Custom,
+            address if self.fast().contains(&address) => Region::Fast,
+            0xa0_0000..SLOW_START => Region::Cia,
+            0xf8_0000.. => Region::Rom,
+            _ => Region::Unmapped,
+        }
+    }
+
+    /// Where an address is kept in `bytes`. Past the end, if it is not in RAM.
+    #[inline]
+    fn index(&self, address: u32) -> usize {
+        let (address, RamSizes { chip, slow, .. }) = (address & ADDRESS_MASK, self.sizes);
+        match self.region(address) {
+            Region::Chip => (address & (chip - 1)) as usize,
+            Region::Slow => (address - SLOW_START + chip) as usize,
+            Region::Fast => (address - FAST_START + chip + slow) as usize,
+            _ => self.bytes.len(),
+        }
+    }
+
+    /// The byte at an address.
+    #[inline]
+    pub fn byte(&self, address: u32) -> u8 {
+        self.bytes.get(self.index(address)).copied().unwrap_or(0)
+    }
+
+    /// The word at an address, which may be odd.
+    pub fn word(&self, address: u32) -> u16 {
+        u16::from_be_bytes([self.byte(address), self.byte(address.wrapping_add(1))])
+    }
+
+    /// The long word at an address, which may be odd.
+    pub fn long(&self, address: u32) -> u32 {
+        u32::from(self.word(address)) << 16 | u32::from(self.word(address.wrapping_add(2)))
+    }
+
+    /// Changes a byte.
+    #[inline]
+    pub fn set_byte(&mut self, address: u32, value: u8) {
+        if let Some(byte) = self.bytes.get_mut(self.index(address)) {
+            *byte = value;
+        }
+    }
+
+    /// Changes a word.
+    pub fn set_word(&mut self, address: u32, value: u16) {
+        self.set_bytes(address, &value.to_be_bytes());
+    }
+
+    /// Changes a long word.
+    pub fn set_long(&mut self, address: u32, value: u32) {
+        self.set_bytes(address, &value.to_be_bytes());
+    }
+
+    /// Changes consecutive bytes.
+    pub fn set_bytes(&mut self, address: u32, values: &[u8]) {
+        for (offset, &value) in (0..).zip(values) {
+            self.set_byte(address.wrapping_add(offset), value);
+        }
+    }
+}
