@@ -1,0 +1,247 @@
+//! From the model to bytes.
+//!
+//! Lists are written in the model's order, except that relocations are grouped by kind and target, and
+//! references to one symbol in one way are joined where the first of them stands.
+
+use rustc_hash::FxHashMap;
+
+use crate::format::*;
+use crate::{DebugBlock, Executable, Hunk, Kind, Memory, Reference, Relocation, RelocationKind, Unit};
+
+/// Choices among encodings. The default is vasm's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WriteOptions {
+    /// Only what Kickstart 1.x and its linkers know: no short relocations, no memory flags but chip and
+    /// fast, and narrow absolute references written as relative ones.
+    pub kickstart1: bool,
+    /// In an executable, 16-bit relocation tables wherever the offsets fit.
+    pub short_relocations: bool,
+    /// The word that fills code of even length up to a long word.
+    pub code_padding: u16,
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self { kickstart1: false, short_relocations: true, code_padding: 0x4e71 }
+    }
+}
+
+/// Encodes a program. Only a hunk's `data` is stored; Kickstart 1.x does not clear the rest of its `size`.
+pub fn write_executable(executable: &Executable, options: WriteOptions) -> Vec<u8> {
+    let placeholder = [Hunk::default()];
+    let hunks = if executable.hunks.is_empty() { &placeholder[..] } else { &executable.hunks };
+    let mut out = Writer::new(hunks, options);
+    let count = hunks.len() as u32;
+    out.longs([HUNK_HEADER, 0, count, 0, count - 1]);
+    for hunk in hunks {
+        out.with_memory(hunk.size.div_ceil(4), hunk.memory);
+    }
+    for hunk in hunks {
+        out.long(kind_id(hunk.kind));
+        out.contents(hunk, hunk.data.len() as u32);
+        out.executable_relocations(&hunk.relocations);
+        out.finish_hunk(hunk);
+    }
+    out.bytes
+}
+
+/// Encodes an object file. A library is several of these, one after another.
+pub fn write_unit(unit: &Unit, options: WriteOptions) -> Vec<u8> {
+    let mut out = Writer::new(&unit.hunks, options);
+    out.long(HUNK_UNIT);
+    out.name(0, &unit.name);
+    if unit.hunks.is_empty() {
+        out.longs([HUNK_CODE, 0, HUNK_END]);
+    }
+    for hunk in &unit.hunks {
+        out.long(HUNK_NAME);
+        out.name(0, &hunk.name);
+        out.with_memory(kind_id(hunk.kind), hunk.memory);
+        out.contents(hunk, hunk.size);
+        for block in sorted(&hunk.relocations).chunk_by(|a, b| a.kind == b.kind) {
+            out.long_relocations(block);
+        }
+        out.externals(hunk);
+        out.finish_hunk(hunk);
+    }
+    out.bytes
+}
+
+fn kind_id(kind: Kind) -> u32 {
+    KINDS.code(kind).unwrap_or(HUNK_CODE)
+}
+
+fn sorted(relocations: &[Relocation]) -> Vec<Relocation> {
+    let mut sorted = relocations.to_vec();
+    sorted.sort_by_key(|relocation| (relocation.kind, relocation.target));
+    sorted
+}
+
+/// The runs of a relocation block: one target each, and no longer than the loader's 16-bit counter allows.
+fn runs(block: &[Relocation], longest: usize) -> impl Iterator<Item = &[Relocation]> {
+    block.chunk_by(|a, b| a.target == b.target).flat_map(move |run| run.chunks(longest))
+}
+
+struct Writer {
+    bytes: Vec<u8>,
+    options: WriteOptions,
+}
+
+impl Writer {
+    fn new(hunks: &[Hunk], options: WriteOptions) -> Self {
+        let room = |hunk: &Hunk| hunk.data.len() + 4 * hunk.relocations.len() + 24 * hunk.symbols.len() + 64;
+        Self { bytes: Vec::with_capacity(hunks.iter().map(room).sum()), options }
+    }
+
+    fn word(&mut self, word: u16) {
+        self.bytes.extend(word.to_be_bytes());
+    }
+
+    fn long(&mut self, long: u32) {
+        self.bytes.extend(long.to_be_bytes());
+    }
+
+    fn longs(&mut self, longs: impl IntoIterator<Item = u32>) {
+        longs.into_iter().for_each(|long| self.long(long));
+    }
+
+    fn align(&mut self) {
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+    }
+
+    /// A length in long words, with `tag` in its top byte, and then the padded bytes.
+    fn name(&mut self, tag: u32, name: &[u8]) {
+        self.long(tag << 24 | name.len().div_ceil(4) as u32);
+        self.bytes.extend_from_slice(name);
+        self.align();
+    }
+
+    fn with_memory(&mut self, long: u32, memory: Memory) {
+        match memory {
+            Memory::CHIP => self.long(long | HUNKF_CHIP),
+            Memory::FAST => self.long(long | HUNKF_FAST),
+            Memory::ANY => self.long(long),
+            _ if self.options.kickstart1 => self.long(long),
+            Memory(flags) => self.longs([long | HUNKF_EXTENDED, flags]),
+        }
+    }
+
+    fn contents(&mut self, hunk: &Hunk, stored: u32) {
+        if hunk.kind == Kind::Bss {
+            return self.long(hunk.size.div_ceil(4));
+        }
+        self.long(stored.div_ceil(4));
+        let end = self.bytes.len() + stored as usize;
+        self.bytes.extend_from_slice(&hunk.data);
+        self.bytes.resize(end, 0);
+        if hunk.kind == Kind::Code && stored % 4 == 2 {
+            self.word(self.options.code_padding);
+        }
+        self.align();
+    }
+
+    fn executable_relocations(&mut self, relocations: &[Relocation]) {
+        let short_absolute = self.options.short_relocations && !self.options.kickstart1;
+        for block in sorted(relocations).chunk_by(|a, b| a.kind == b.kind) {
+            let short_id = match block[0].kind {
+                RelocationKind::Absolute32 if short_absolute => HUNK_DREL32,
+                // The loader reads this block as 16-bit words, whatever an object file holds.
+                RelocationKind::Relative32 => HUNK_RELRELOC32,
+                _ => {
+                    self.long_relocations(block);
+                    continue;
+                }
+            };
+            let (near, far): (Vec<_>, Vec<_>) =
+                block.iter().partition(|relocation| relocation.offset.max(relocation.target) <= 0xffff);
+            self.short_relocations(short_id, &near);
+            self.long_relocations(&far);
+        }
+    }
+
+    fn short_relocations(&mut self, id: u32, block: &[Relocation]) {
+        if block.is_empty() {
+            return;
+        }
+        self.long(id);
+        for run in runs(block, 0xffff) {
+            self.word(run.len() as u16);
+            self.word(run[0].target as u16);
+            run.iter().for_each(|relocation| self.word(relocation.offset as u16));
+        }
+        self.word(0);
+        self.align();
+    }
+
+    fn long_relocations(&mut self, block: &[Relocation]) {
+        let Some(id) = block.first().and_then(|first| RELOCATIONS.code(first.kind)) else { return };
+        self.long(id);
+        for run in runs(block, 0x1_0000) {
+            self.longs([run.len() as u32, run[0].target]);
+            self.longs(run.iter().map(|relocation| relocation.offset));
+        }
+        self.long(0);
+    }
+
+    fn reference_type(&self, reference: &Reference) -> u32 {
+        let kind = match reference.kind {
+            RelocationKind::Absolute16 if self.options.kickstart1 => RelocationKind::Relative16,
+            RelocationKind::Absolute8 if self.options.kickstart1 => RelocationKind::Relative8,
+            kind => kind,
+        };
+        let common = reference.common_size.and(COMMON_REFERENCES.code(kind));
+        common.or(REFERENCES.code(kind)).unwrap_or_default()
+    }
+
+    fn externals(&mut self, hunk: &Hunk) {
+        if hunk.references.is_empty() && hunk.definitions.is_empty() {
+            return;
+        }
+        let mut joined: Vec<(u32, &Reference, Vec<u32>)> = Vec::new();
+        let mut places = FxHashMap::default();
+        for reference in &hunk.references {
+            let tag = self.reference_type(reference);
+            let place = *places.entry((tag, &reference.name)).or_insert_with(|| {
+                joined.push((tag, reference, Vec::new()));
+                joined.len() - 1
+            });
+            joined[place].2.extend(&reference.offsets);
+        }
+        self.long(HUNK_EXT);
+        for (tag, reference, offsets) in joined {
+            self.name(tag, &reference.name);
+            self.longs(COMMON_REFERENCES.meaning(tag).and(reference.common_size));
+            self.long(offsets.len() as u32);
+            self.longs(offsets);
+        }
+        for definition in &hunk.definitions {
+            self.name(DEFINITIONS.code(definition.kind).unwrap_or_default(), &definition.name);
+            self.long(definition.value);
+        }
+        self.long(0);
+    }
+
+    fn finish_hunk(&mut self, hunk: &Hunk) {
+        if !hunk.symbols.is_empty() {
+            self.long(HUNK_SYMBOL);
+            for symbol in hunk.symbols.iter().filter(|symbol| !symbol.name.is_empty()) {
+                self.name(0, &symbol.name);
+                self.long(symbol.offset);
+            }
+            self.long(0);
+        }
+        for block in &hunk.debug {
+            self.long(HUNK_DEBUG);
+            match block {
+                DebugBlock::Other(bytes) => self.name(0, bytes),
+                DebugBlock::Lines(table) => {
+                    let length = 3 + table.file.len().div_ceil(4) + 2 * table.lines.len();
+                    self.longs([length as u32, table.base, u32::from_be_bytes(LINE_TAG)]);
+                    self.name(0, &table.file);
+                    self.longs(table.lines.iter().flat_map(|line| [line.number, line.offset]));
+                }
+            }
+        }
+        self.long(HUNK_END);
+    }
+}
