@@ -1,13 +1,38 @@
 //! Reading inputs, and writing outputs whole or not at all.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::{Once, RwLock};
 
 use crate::failure::{Failure, Outcome};
 
+/// Larger than any source, object or picture, and small enough that `/dev/zero` is refused at once.
+const MAX_INPUT: u64 = 512 << 20;
+
+/// Held for reading while a temporary file exists, so that Ctrl-C waits until it is gone.
+static WRITING: RwLock<()> = RwLock::new(());
+
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
-    fs::read(path).map_err(|error| Failure::file("read", path, error))
+    read_bytes(path).map_err(|error| Failure::file("read", path, error))
+}
+
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MAX_INPUT) as usize + 1);
+    if file.take(MAX_INPUT + 1).read_to_end(&mut bytes)? as u64 > MAX_INPUT {
+        return Err(io::Error::other(format!("it is past the limit of {} MB", MAX_INPUT >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Text with or without a byte order mark.
+pub fn read_text(path: &Path) -> Outcome<String> {
+    let mut text = Vec::new();
+    encoding_rs_io::DecodeReaderBytes::new(read(path)?.as_slice())
+        .read_to_end(&mut text)
+        .map_err(|error| Failure::file("read", path, error))?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 /// Refuses an output path that is one of the inputs, under any name or link.
@@ -28,17 +53,44 @@ pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef
     }
 }
 
+pub fn create_folder(path: &Path) -> Outcome {
+    fs::create_dir_all(path).map_err(|error| Failure::file("create", path, error))
+}
+
 /// Replaces the file in one step. Devices such as `/dev/null` are written directly.
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     replace(path, bytes).map_err(|error| Failure::file("write", path, error))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return fs::write(path, bytes);
+    let old = fs::metadata(path).ok();
+    match &old {
+        Some(old) if !old.is_file() => return fs::write(path, bytes),
+        Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        _ => {}
     }
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    file.write_all(bytes)?;
+    // A link stays a link, and the file that it leads to is replaced.
+    let path = if path.is_symlink() { &fs::canonicalize(path)? } else { path };
+    let _writing = delay_interrupts();
+    let mut file = tempfile::Builder::new()
+        .prefix(".hunker")
+        .make_in(path.parent().unwrap_or(Path::new(".")), |name| File::create_new(name))?;
+    file.as_file_mut().write_all(bytes)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.persist(path)?;
     Ok(())
+}
+
+fn delay_interrupts() -> impl Sized {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // This fails only where the command has a handler of its own.
+        let _ = ctrlc::set_handler(|| {
+            let _finished = WRITING.write();
+            std::process::exit(130);
+        });
+    });
+    WRITING.read()
 }

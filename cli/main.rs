@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod findings;
 mod host;
+mod program;
 mod report;
 mod window;
 
