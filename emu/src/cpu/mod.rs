@@ -1,8 +1,39 @@
-//! The 68000.
+//! The 68000, exact in its prefetch and in the order and timing of its bus cycles.
+//!
+//! [`Cpu`] is plain state, and [`Cpu::step`] runs one instruction against a [`Bus`], which keeps the
+//! time. The processor reads two words ahead: when an instruction starts, its opcode and the word
+//! after it are already inside, and each word that it uses up is replaced by a fetch. So a handler in
+//! `instructions` reads as its bus sequence: operand reads, the prefetch, writes and idle clocks.
+//!
+//! An Amiga cannot raise interrupt level 7 or a bus error, so the edge trigger of the one and the
+//! exception of the other are left out.
 
+mod alu;
 mod bus;
+mod decode;
+mod exception;
+mod instructions;
+mod operand;
+mod pipeline;
+mod timing;
 
+use alu::Flags;
 pub use bus::{Bus, Space};
+pub use exception::Exception;
+use pipeline::{Core, Outcome};
+pub use timing::instruction_cycles;
+
+/// The index of A0 in [`Cpu::registers`].
+const A0: usize = 8;
+/// The index of A7.
+const SP: usize = 15;
+
+const TRACE: u16 = 0x8000;
+const SUPERVISOR: u16 = 0x2000;
+const INTERRUPT_MASK: u16 = 0x0700;
+
+/// How often a stopped processor looks at its interrupt pins, in clocks.
+pub const STOP_POLL_CLOCKS: u32 = 2;
 
 /// Whether the processor executes instructions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,129 +47,150 @@ pub enum State {
     Halted,
 }
 
-/// Why the processor leaves the program for a handler.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exception {
-    /// A word was accessed, or an instruction fetched, at an odd address.
-    AddressError {
-        /// The odd address.
-        address: u32,
-        /// The access was a write.
-        write: bool,
-        /// The access was in program space.
-        program: bool,
-    },
-    /// The opcode is not a 68000 instruction.
-    IllegalInstruction,
-    /// DIVU or DIVS by zero.
-    DivideByZero,
-    /// CHK found its register out of bounds.
-    Chk,
-    /// TRAPV found the overflow flag set.
-    Trapv,
-    /// A supervisor instruction in user mode.
-    PrivilegeViolation,
-    /// An instruction ended with the trace bit set.
-    Trace,
-    /// An opcode from $a000 to $afff.
-    LineA,
-    /// An opcode from $f000 to $ffff.
-    LineF,
-    /// An interrupt of this level.
-    Interrupt(u8),
-    /// TRAP with this number.
-    Trap(u8),
-}
-
-impl Exception {
-    /// Where the address of its handler is kept.
-    pub fn vector_address(self) -> u32 {
-        4 * match self {
-            Self::AddressError { .. } => 3,
-            Self::IllegalInstruction => 4,
-            Self::DivideByZero => 5,
-            Self::Chk => 6,
-            Self::Trapv => 7,
-            Self::PrivilegeViolation => 8,
-            Self::Trace => 9,
-            Self::LineA => 10,
-            Self::LineF => 11,
-            Self::Interrupt(level) => 24 + u32::from(level),
-            Self::Trap(number) => 32 + u32::from(number),
-        }
-    }
-}
-
 /// The processor's whole state.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cpu {
     /// D0 to D7, then A0 to A7. A7 is the stack pointer of the current mode.
     pub registers: [u32; 16],
     other_sp: u32,
-    sr: u16,
+    /// The upper byte of the status register, in its place.
+    system: u16,
+    flags: Flags,
+    /// The address of the opcode in `ird`.
     pc: u32,
-    queue: [u16; 2],
+    /// The address of the word in `irc`.
+    cursor: u32,
+    /// The opcode being executed.
+    ird: u16,
+    /// The opcode to execute next.
+    ir: u16,
+    /// The word fetched last.
+    irc: u16,
+    sampled_level: u8,
+    trace_due: bool,
     state: State,
 }
 
 impl Cpu {
     /// Runs one instruction, or takes one pending interrupt or trace, or waits a moment in STOP.
+    #[inline]
     pub fn step<B: Bus>(&mut self, bus: &mut B) {
-        bus.idle(4);
+        // An aborted instruction has already gone to its exception handler.
+        let _ = if self.executes_next() {
+            self.trace_due = self.system & TRACE != 0;
+            decode::execute(Core { cpu: self, bus })
+        } else {
+            self.attend(bus)
+        };
+        self.begin_next_instruction();
+    }
+
+    /// Does what comes before the next instruction.
+    #[cold]
+    fn attend<B: Bus>(&mut self, bus: &mut B) -> Outcome {
+        // STOP leaves the prefetch queue, and so the program counter, on itself.
+        let resume_at = self.pc.wrapping_add(if self.state == State::Stopped { 4 } else { 0 });
+        if self.state != State::Halted {
+            if std::mem::take(&mut self.trace_due) {
+                return Core { cpu: self, bus }.raise(Exception::Trace, 4, resume_at);
+            }
+            if self.accepts_interrupt(self.sampled_level) {
+                return Core { cpu: self, bus }.interrupt(resume_at);
+            }
+            self.sampled_level = bus.interrupt_level();
+        }
+        bus.idle(STOP_POLL_CLOCKS);
+        Ok(())
+    }
+
+    #[inline]
+    fn begin_next_instruction(&mut self) {
+        (self.pc, self.ird) = (self.cursor.wrapping_sub(2), self.ir);
     }
 
     /// Continues at `pc`, where the two words `prefetched` stand, in no time.
     pub fn start_at(&mut self, pc: u32, prefetched: [u16; 2]) {
-        (self.pc, self.queue, self.state) = (pc, prefetched, State::Running);
+        [self.ir, self.irc] = prefetched;
+        (self.cursor, self.state) = (pc.wrapping_add(2), State::Running);
+        self.begin_next_instruction();
     }
 
     /// Continues at `target` as JMP does: two fetches, or an address error.
-    pub fn jump<B: Bus>(&mut self, _bus: &mut B, target: u32) {
-        self.pc = target;
+    pub fn jump<B: Bus>(&mut self, bus: &mut B, target: u32) {
+        self.state = State::Running;
+        let _ = Core { cpu: self, bus }.jump(target);
+        self.begin_next_instruction();
     }
 
-    /// The address of the next instruction. Inside a [`Bus`] hook, that of the one being executed.
+    /// The address of the next instruction. In STOP and inside a [`Bus`] hook, that of the current one.
+    #[inline]
     pub fn pc(&self) -> u32 {
         self.pc
     }
 
     /// The first word of the instruction at [`pc`](Self::pc).
+    #[inline]
     pub fn opcode(&self) -> u16 {
-        self.queue[0]
+        self.ird
+    }
+
+    /// The two words at [`pc`](Self::pc), as they were when they were fetched.
+    #[inline]
+    pub fn prefetched(&self) -> [u16; 2] {
+        [self.ir, self.irc]
     }
 
     /// Whether the next [`step`](Self::step) executes the instruction at [`pc`](Self::pc).
+    #[inline]
     pub fn executes_next(&self) -> bool {
-        self.state == State::Running
+        (self.state == State::Running) & !self.trace_due & !self.accepts_interrupt(self.sampled_level)
+    }
+
+    /// Whether the interrupt mask lets this level through.
+    #[inline]
+    pub fn accepts_interrupt(&self, level: u8) -> bool {
+        u16::from(level) << 8 > self.system & INTERRUPT_MASK
     }
 
     /// Whether the processor runs, waits or has given up.
+    #[inline]
     pub fn state(&self) -> State {
         self.state
     }
 
+    /// Whether the processor is in supervisor mode.
+    #[inline]
+    pub fn is_supervisor(&self) -> bool {
+        self.system & SUPERVISOR != 0
+    }
+
     /// The status register.
+    #[inline]
     pub fn sr(&self) -> u16 {
-        self.sr
+        self.system | self.flags.ccr()
     }
 
     /// Sets the status register, and changes stacks if the mode changes.
     pub fn set_sr(&mut self, sr: u16) {
-        self.sr = sr;
+        if (sr ^ self.system) & SUPERVISOR != 0 {
+            std::mem::swap(&mut self.registers[SP], &mut self.other_sp);
+        }
+        self.system = sr & (TRACE | SUPERVISOR | INTERRUPT_MASK);
+        self.flags = Flags::from_ccr(sr);
     }
 
     /// The user stack pointer.
     pub fn usp(&self) -> u32 {
-        self.other_sp
+        if self.is_supervisor() { self.other_sp } else { self.registers[SP] }
     }
 
     /// The supervisor stack pointer.
     pub fn ssp(&self) -> u32 {
-        self.other_sp
+        if self.is_supervisor() { self.registers[SP] } else { self.other_sp }
     }
 
     /// Sets both stack pointers.
     pub fn set_stacks(&mut self, usp: u32, ssp: u32) {
-        (self.registers[15], self.other_sp) = (usp, ssp);
+        (self.registers[SP], self.other_sp) = if self.is_supervisor() { (ssp, usp) } else { (usp, ssp) };
     }
 }
