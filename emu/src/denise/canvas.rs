@@ -1,0 +1,118 @@
+//! The rows of the frame being drawn, each with the scene that it was drawn from.
+
+use super::palette::{self, Tail};
+use super::picture::{Dot, Picture};
+use super::scene::Scene;
+use super::shifter::{self, Dots};
+use super::sprites::SpriteLayer;
+use super::{collision, priority};
+use crate::agnus::Loads;
+
+#[derive(Clone, Debug, Default)]
+struct Row {
+    scene: Scene,
+    /// When the words of the planes that show arrived, and the words, plane after plane.
+    loaded_at: Vec<u8>,
+    words: Vec<u16>,
+    collisions: u16,
+    /// Empty until the row is first drawn.
+    dots: Vec<Dot>,
+    tail: Tail,
+    /// The dots differ from the finished picture's.
+    changed: bool,
+}
+
+impl Row {
+    #[inline]
+    fn shows(&self, scene: &Scene, loads: &Loads) -> bool {
+        let same_words = |(plane, words)| loads.words(plane) == words;
+        self.scene == *scene
+            && !self.dots.is_empty()
+            && (scene.open.is_empty()
+                || self.loaded_at == loads.at()
+                    && self.words.chunks_exact(self.loaded_at.len()).enumerate().all(same_words))
+    }
+
+    /// Takes `scene`, and leaves the old one in its place to be filled again.
+    fn remember(&mut self, scene: &mut Scene, loads: &Loads) {
+        loads.at().clone_into(&mut self.loaded_at);
+        self.words.clear();
+        for plane in 0..scene.planes() {
+            self.words.extend_from_slice(loads.words(plane));
+        }
+        std::mem::swap(&mut self.scene, scene);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Canvas {
+    /// One more than the picture has: the line below it ends its last row.
+    rows: Vec<Row>,
+    planes: Dots,
+    registers: Dots,
+    sprites: SpriteLayer,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self {
+            rows: vec![Row::default(); Picture::HEIGHT + 1],
+            planes: [0; _],
+            registers: [0; _],
+            sprites: SpriteLayer::default(),
+        }
+    }
+}
+
+impl Canvas {
+    /// Brings row `y` up to date, and returns its collisions.
+    #[inline]
+    pub fn draw(&mut self, y: usize, scene: &mut Scene, loads: &Loads) -> u16 {
+        let Some(row) = self.rows.get(y) else { return 0 };
+        let (stands, recoloured_above) = (row.shows(scene, loads), Tail::is_recoloured_by(&row.scene));
+        if let Some(above) = self.rows[..y].last_mut()
+            && (!stands || above.changed)
+            && (recoloured_above || Tail::is_recoloured_by(scene))
+            && !above.dots.is_empty()
+        {
+            above.tail.repaint(scene, &mut above.dots);
+            above.changed = true;
+        }
+        if !stands {
+            self.redraw(y, scene, loads);
+        }
+        self.rows[y].collisions
+    }
+
+    fn redraw(&mut self, y: usize, scene: &mut Scene, loads: &Loads) {
+        let collisions = if scene.open.is_empty() { 0 } else { self.collide(scene, loads) };
+        let row = &mut self.rows[y];
+        row.dots.resize(Picture::WIDTH * scene.scale(), Dot::default());
+        row.tail = if scene.open.is_empty() {
+            palette::paint_border(scene, &mut row.dots)
+        } else {
+            priority::resolve(scene, &self.planes, &self.sprites, &mut self.registers);
+            palette::paint(scene, &self.planes, &mut self.registers, &mut row.dots)
+        };
+        (row.collisions, row.changed) = (collisions, true);
+        row.remember(scene, loads);
+    }
+
+    /// Lays out a line's planes and sprites, and returns their collisions.
+    pub fn collide(&mut self, scene: &Scene, loads: &Loads) -> u16 {
+        shifter::shift_out(scene, loads, &mut self.planes);
+        self.sprites.fill(&scene.stamps);
+        collision::detect(scene, &self.planes, &self.sprites)
+    }
+
+    /// Copies the rows that have changed since the last time into `picture`.
+    pub fn publish(&mut self, picture: &mut Picture) {
+        picture.hires = false;
+        for (y, row) in self.rows[..Picture::HEIGHT].iter_mut().enumerate() {
+            picture.hires |= row.dots.len() > Picture::WIDTH;
+            if std::mem::take(&mut row.changed) {
+                picture.set_row(y, &row.dots);
+            }
+        }
+    }
+}

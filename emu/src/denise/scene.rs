@@ -1,0 +1,165 @@
+//! Denise's registers, and what a line's writes make of them.
+
+use std::ops::Range;
+
+use super::RIGHT;
+use super::sprites::{Sprites, Stamp};
+use super::window::Window;
+use crate::agnus::{Line, Write};
+use crate::registers::*;
+
+/// The position that the beam has when a bus cycle on colour clock `h` takes place.
+pub fn position(h: u8) -> usize {
+    2 * usize::from(h)
+}
+
+/// The registers that say how plane words become pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mode {
+    pub bplcon0: u16,
+    pub bplcon1: u16,
+    pub bplcon2: u16,
+    pub clxcon: u16,
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        Self { bplcon0: 0x0200, bplcon1: 0, bplcon2: 0, clxcon: 0 }
+    }
+}
+
+impl Mode {
+    pub fn is_hires(self) -> bool {
+        self.bplcon0 & bplcon0::HIRES != 0
+    }
+
+    pub fn is_dual(self) -> bool {
+        self.bplcon0 & bplcon0::DBLPF != 0
+    }
+
+    pub fn holds_and_modifies(self) -> bool {
+        self.bplcon0 & (bplcon0::HOMOD | bplcon0::HIRES) == bplcon0::HOMOD
+    }
+
+    /// Asked for seven planes, Denise shows the six that she has.
+    pub fn planes(self) -> usize {
+        bplcon0::planes(self.bplcon0).min(6)
+    }
+}
+
+/// A colour register's new value, and the position from which it shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ColourChange {
+    pub x: u16,
+    pub register: u16,
+    pub colour: u16,
+}
+
+/// Everything but the plane words that decides a line's pixels and collisions.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub colours: [u16; 32],
+    pub colour_changes: Vec<ColourChange>,
+    pub mode: Mode,
+    pub mode_changes: Vec<(usize, Mode)>,
+    /// Where planes and sprites show: inside the window, once `BPL1DAT` has been written.
+    pub open: Vec<Range<usize>>,
+    pub stamps: Vec<Stamp>,
+}
+
+impl PartialEq for Scene {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        // Element by element, since the lists are mostly empty and never long.
+        self.mode == other.mode
+            && self.colours == other.colours
+            && self.colour_changes.iter().eq(&other.colour_changes)
+            && self.mode_changes.iter().eq(&other.mode_changes)
+            && self.open.iter().eq(&other.open)
+            && self.stamps.iter().eq(&other.stamps)
+    }
+}
+
+impl Scene {
+    /// Cuts the line where the mode changes, for a stage that sees each write `delay` pixels late.
+    pub fn spans(&self, delay: isize) -> impl Iterator<Item = (Range<usize>, Mode)> {
+        let ends = self.mode_changes.iter().map(move |&(x, next)| (x.saturating_add_signed(delay), next));
+        ends.chain([(RIGHT, self.mode)]).scan((0, self.mode), |(start, mode), (end, next)| {
+            Some((std::mem::replace(start, end)..end, std::mem::replace(mode, next)))
+        })
+    }
+
+    /// Each mode that the line has.
+    pub fn modes(&self) -> impl Iterator<Item = Mode> {
+        std::iter::once(self.mode).chain(self.mode_changes.iter().map(|&(_, mode)| mode))
+    }
+
+    /// The most planes that the line shows.
+    pub fn planes(&self) -> usize {
+        if self.open.is_empty() { 0 } else { self.modes().map(Mode::planes).fold(0, usize::max) }
+    }
+
+    /// How many dots the line needs for each lores pixel.
+    pub fn scale(&self) -> usize {
+        1 + usize::from(!self.open.is_empty() && self.modes().any(Mode::is_hires))
+    }
+}
+
+/// The part of `range` that is also in `other`.
+pub fn overlap(range: &Range<usize>, other: &Range<usize>) -> Range<usize> {
+    let start = range.start.max(other.start);
+    start..range.end.min(other.end).max(start)
+}
+
+/// The registers as they are between lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Registers {
+    colours: [u16; 32],
+    mode: Mode,
+    window: Window,
+    sprites: Sprites,
+}
+
+impl Registers {
+    /// Applies a line's writes, and describes the line in `scene`.
+    #[inline]
+    pub fn play(&mut self, line: &Line, scene: &mut Scene) {
+        (scene.colours, scene.mode) = (self.colours, self.mode);
+        scene.colour_changes.clear();
+        scene.mode_changes.clear();
+        scene.open.clear();
+        scene.stamps.clear();
+        self.window.begin_line(line.loads.at().first().copied());
+        for &write in &line.writes {
+            self.write(write, scene);
+        }
+        self.window.end_line(&mut scene.open);
+        self.sprites.end_line(&mut scene.stamps);
+        if scene.open.is_empty() {
+            scene.stamps.clear();
+        }
+    }
+
+    fn write(&mut self, Write { h, register, value }: Write, scene: &mut Scene) {
+        let (x, mut mode) = (position(h), self.mode);
+        match register {
+            COLOR00..=COLOR31 => {
+                let change =
+                    ColourChange { x: x as u16, register: (register - COLOR00) / 2, colour: value & 0xfff };
+                self.colours[usize::from(change.register)] = change.colour;
+                scene.colour_changes.push(change);
+            }
+            SPR0POS..=SPR7DATB => self.sprites.write(x, register, value, &mut scene.stamps),
+            DIWSTRT | DIWSTOP => self.window.write(x, register, value, &mut scene.open),
+            BPLCON0 => mode.bplcon0 = value,
+            BPLCON1 => mode.bplcon1 = value,
+            BPLCON2 => mode.bplcon2 = value,
+            CLXCON => mode.clxcon = value,
+            _ => {}
+        }
+        if mode != self.mode {
+            self.mode = mode;
+            scene.mode_changes.push((x, mode));
+        }
+    }
+}

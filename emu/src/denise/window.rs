@@ -1,0 +1,78 @@
+//! The left and right edges of the display window.
+//!
+//! A flip-flop opens when the pixel counter equals HSTART and closes when it equals HSTOP. The counter
+//! runs from 2 to $1c7, so an edge outside that range never comes, and the window stays as it was.
+
+use std::ops::Range;
+
+use super::scene::{overlap, position};
+use super::{LEFT, RIGHT};
+use crate::registers::DIWSTRT;
+
+/// The values of the pixel counter.
+pub const COUNTER: Range<usize> = 2..0x1c8;
+
+/// Pixels from the bus cycle of a write to the first comparison with the new value.
+const WRITE_DELAY: usize = 2;
+/// Pixels from the first write of `BPL1DAT` in a line to the end of the border.
+const BORDER_DELAY: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    hstart: usize,
+    hstop: usize,
+    is_open: bool,
+    /// How far the counter has been followed in this line.
+    reached: usize,
+    /// The border stays until planes arrive, even in an open window.
+    unblanked: Range<usize>,
+}
+
+impl Default for Window {
+    fn default() -> Self {
+        Self { hstart: 0x81, hstop: 0x1c1, is_open: false, reached: 0, unblanked: 0..0 }
+    }
+}
+
+impl Window {
+    #[inline]
+    pub fn begin_line(&mut self, first_load: Option<u8>) {
+        self.reached = COUNTER.start;
+        self.unblanked = first_load.map_or(RIGHT, |h| position(h) + BORDER_DELAY).max(LEFT)..RIGHT;
+    }
+
+    pub fn write(&mut self, x: usize, register: u16, value: u16, open: &mut Vec<Range<usize>>) {
+        self.count_to((x + WRITE_DELAY).min(COUNTER.end), open);
+        match register {
+            DIWSTRT => self.hstart = usize::from(value & 0xff),
+            _ => self.hstop = usize::from(value & 0xff) + 0x100,
+        }
+    }
+
+    #[inline]
+    pub fn end_line(&mut self, open: &mut Vec<Range<usize>>) {
+        self.count_to(COUNTER.end, open);
+        self.pass(RIGHT, open);
+    }
+
+    #[inline]
+    fn count_to(&mut self, end: usize, open: &mut Vec<Range<usize>>) {
+        for (edge, opens) in [(self.hstart, true), (self.hstop, false)] {
+            if (self.reached..end).contains(&edge) {
+                self.pass(edge, open);
+                self.is_open = opens;
+            }
+        }
+        self.pass(end, open);
+    }
+
+    /// Moves on to `end` with no edge on the way, and notes the pixels that show.
+    #[inline]
+    fn pass(&mut self, end: usize, open: &mut Vec<Range<usize>>) {
+        let shown = overlap(&(self.reached..end), &self.unblanked);
+        if self.is_open && !shown.is_empty() {
+            open.push(shown);
+        }
+        self.reached = end;
+    }
+}
