@@ -1,10 +1,12 @@
 //! What the machine tells an observer.
 //!
-//! Every `now` counts CPU cycles, two to a colour clock, on the machine's one clock. It is the time
-//! at which the thing happened, however late a chip that runs lazily reports it. Events of one chip
-//! come in order, and all that a register write can affect is reported before that write.
+//! Every `now` counts colour clocks on the machine's one clock. It is the time at which the thing
+//! happened, however late a chip that runs lazily reports it. Events of one chip come in order, and
+//! all that a register write can affect is reported before that write.
 
 use std::ops::Range;
+
+use crate::agnus::Line;
 
 /// Watches the machine without changing it. `()` watches nothing and costs nothing.
 pub trait Observer {
@@ -37,6 +39,10 @@ pub trait Observer {
     /// The beam is at the start of line 0 of this frame.
     #[inline]
     fn frame_started(&mut self, _frame: u64, _now: u64) {}
+
+    /// The line that began at `now` is over.
+    #[inline]
+    fn line_finished(&mut self, _line: &Line, _now: u64) {}
 
     /// The custom register at this offset from `$dff000` is about to take a value.
     #[inline]
@@ -83,12 +89,14 @@ pub trait Observer {
 impl Observer for () {}
 
 /// The CPU between two instructions.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Step {
-    /// The first word of the instruction that has just run. Any value after an interrupt.
-    pub opcode: u16,
     /// The address of the next instruction.
     pub pc: u32,
+    /// Its first word.
+    pub opcode: u16,
+    /// False if an interrupt comes first, or the CPU is stopped.
+    pub executes: bool,
     /// `a7`.
     pub sp: u32,
     /// Whether `a7` is the supervisor's.

@@ -1,0 +1,87 @@
+//! Judges whether DMA keeps to its buffer.
+//!
+//! A label says where a buffer starts, but not always that the one before ends there: programs clear
+//! or show several labelled planes in one go. Such a transfer ends where a buffer ends, and one that
+//! has merely run too far ends anywhere.
+
+use std::ops::Range;
+
+use super::shadow::Pointer;
+use crate::observe::layout::{encloses, overlap};
+use crate::observe::{Buffer, Contents, Fault, Layout, Use};
+
+/// The memory that one DMA channel covers.
+pub(super) struct Transfer {
+    pub memory: Range<u32>,
+    /// Bytes at either end that may lie outside the buffer, as they are fetched but not used.
+    pub slack: u32,
+    /// Bytes after its end that would belong to its last row.
+    pub gap: u32,
+}
+
+pub(super) enum Verdict {
+    /// It keeps to this memory.
+    Within(Range<u32>),
+    /// It leaves this buffer, or is nowhere near one.
+    Leaves(Option<Range<u32>>),
+}
+
+impl Transfer {
+    /// The part that must lie in the buffer.
+    pub fn core(&self) -> Range<u32> {
+        let slack = self.slack.min((self.memory.len() as u32).saturating_sub(1) / 2);
+        self.memory.start + slack..self.memory.end - slack
+    }
+
+    pub fn judge(&self, layout: &Layout) -> Verdict {
+        let core = self.core();
+        let Some(home) = self.home(layout) else {
+            return Verdict::Leaves(layout.nearest(core.start).map(|buffer| buffer.memory));
+        };
+        if encloses(&home.reach(), &core) {
+            Verdict::Within(home.reach())
+        } else if self.spans_whole_buffers(layout) {
+            Verdict::Within(core)
+        } else {
+            Verdict::Leaves(Some(home.memory))
+        }
+    }
+
+    /// The buffer that it starts with, or else the one that it covers most of.
+    fn home(&self, layout: &Layout) -> Option<Buffer> {
+        let first = layout.buffer(self.memory.start);
+        first
+            .filter(|buffer| {
+                buffer.memory.start == self.memory.start && buffer.memory.len() as u32 > self.slack
+            })
+            .or_else(|| {
+                layout.buffers_in(self.core()).min_by_key(|buffer| !overlap(&buffer.reach(), &self.memory))
+            })
+    }
+
+    fn spans_whole_buffers(&self, layout: &Layout) -> bool {
+        let core = self.core();
+        let in_one_area = layout.area(core.start).is_some_and(|area| encloses(&area.memory, &core));
+        // A section's last buffer has up to three bytes of padding.
+        let leeway = self.gap + self.slack + 3;
+        let ends_with = |last: Buffer| last.memory.end <= self.memory.end + leeway;
+        let starts_with = |first: Buffer| first.memory.start + leeway >= self.memory.start;
+        in_one_area
+            && layout.buffer(core.start).is_some_and(starts_with)
+            && layout.buffer(core.end - 1).is_some_and(ends_with)
+            && layout.buffers_in(core).all(|buffer| buffer.contents != Contents::Code)
+    }
+}
+
+impl Pointer {
+    /// The fault, if it points into memory of the program's that is not marked chip.
+    pub(super) fn not_chip(&self, layout: &Layout) -> Option<Fault> {
+        let area = layout.area(self.target)?;
+        matches!(area.used_as, Use::Section { chip: false } | Use::Allocation { chip: false } | Use::Stack)
+            .then(|| Fault::NotChip { dma: self.dma, target: self.target, area: area.clone() })
+    }
+
+    pub(super) fn odd(&self) -> Option<Fault> {
+        (self.target & 1 != 0).then_some(Fault::OddPointer { dma: self.dma, target: self.target })
+    }
+}

@@ -1,0 +1,187 @@
+//! The checks. This file hands each event to those that need it.
+
+mod access;
+mod audio;
+mod blitter;
+mod bounds;
+mod copper;
+mod log;
+mod misuse;
+mod planes;
+mod shadow;
+mod sprites;
+mod sync;
+mod unset;
+
+use std::ops::Range;
+
+use super::context::Context;
+use super::{Author, Blit, Finding, Step, Writer};
+use crate::agnus::Line;
+use crate::registers::dmacon::{BPLEN, SPREN};
+use crate::registers::{
+    BLTADAT, BLTCDAT, BLTCMOD, BLTCON0, BLTDMOD, BLTSIZE, BPL1PTH, BPL6PTL, COPJMP1, COPJMP2, DMACON,
+    INTREQR, SPR0POS, SPR0PTH, SPR7DATB, SPR7PTL, VHPOSR, VPOSR,
+};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Checks {
+    log: log::Log,
+    shadow: shadow::Shadow,
+    access: access::Access,
+    blitter: blitter::Blitter,
+    copper: copper::Copper,
+    planes: [planes::Plane; 6],
+    sprites: sprites::Sprites,
+    sync: sync::FrameSync,
+    unset: unset::Unset,
+}
+
+impl Checks {
+    pub fn findings(&self) -> &[Finding] {
+        &self.log.findings
+    }
+
+    /// Memory has changed hands.
+    pub fn forget_areas(&mut self) {
+        self.access.forget_areas();
+        self.blitter.forget_areas();
+        self.planes = Default::default();
+    }
+
+    #[inline]
+    pub fn stack_moved(&mut self, context: &Context, next: &Step) {
+        self.access.stack_moved(context, &mut self.log, next);
+    }
+
+    pub fn left_area(&mut self, context: &Context, area: &Range<u32>, next: &Step) {
+        access::Access::left_area(context, &mut self.log, area, next);
+    }
+
+    #[inline]
+    pub fn wrote(&mut self, context: &Context, address: u32, now: u64) {
+        self.access.wrote(context, &mut self.log, address, now);
+        self.sync.wrote(context, &mut self.log, address);
+    }
+
+    pub fn register_read(&mut self, context: &Context, register: u16, now: u64) {
+        match register {
+            VPOSR | VHPOSR => self.sync.beam_read(context, register, now),
+            ..=INTREQR => {}
+            _ => misuse::read(context, &mut self.log, register, now),
+        }
+    }
+
+    #[inline]
+    pub fn register_written(
+        &mut self,
+        context: &Context,
+        register: u16,
+        value: u16,
+        writer: Writer,
+        now: u64,
+    ) {
+        let by = match writer {
+            Writer::SpriteDma(address) => {
+                let write = (register, value, address);
+                return self.sprites.fetch(context, &mut self.log, &self.shadow, write, now);
+            }
+            Writer::Cpu => context.author(writer).filter(|_| context.runs_program()),
+            Writer::Copper => context.author(writer).filter(|_| self.copper.runs_program()),
+        };
+        if register <= SPR7DATB {
+            self.control_written(context, register, value, by, now);
+        }
+        if by.is_some() {
+            self.unset.settle(register);
+        }
+        self.shadow.set(register, shadow::Written { value, by });
+    }
+
+    /// A register other than a colour is written, by the program or else the system.
+    fn control_written(
+        &mut self,
+        context: &Context,
+        register: u16,
+        value: u16,
+        by: Option<Author>,
+        now: u64,
+    ) {
+        let log = &mut self.log;
+        match (register, by) {
+            (BPL1PTH..=BPL6PTL, _) => self.close_plane(context, usize::from(register - BPL1PTH) / 4, true),
+            (SPR0PTH..=SPR7PTL, _) => self.sprites.pointer_set(usize::from(register - SPR0PTH) / 4),
+            (COPJMP1 | COPJMP2, _) => self.copper.restart(),
+            (..=INTREQR, Some(by @ Author::Cpu { .. })) => misuse::written(context, log, register, by, now),
+            (BLTCON0..=BLTSIZE | BLTCMOD..=BLTDMOD | BLTCDAT..=BLTADAT, Some(by)) => {
+                self.blitter.register_written(context, log, register, by, now);
+            }
+            (SPR0POS..=SPR7DATB, Some(by)) => self.sprites.written(register, value, by.address()),
+            (DMACON, Some(by)) if value & 0x8000 != 0 => {
+                for (enabled_at, bit) in self.unset.enabled_at.iter_mut().zip([BPLEN, SPREN]) {
+                    if value & bit != 0 {
+                        *enabled_at = Some(by.address());
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn close_plane(&mut self, context: &Context, plane: usize, reloaded: bool) {
+        if self.planes[plane].has_fetched() {
+            self.unset.plane_fetched(plane);
+        }
+        self.planes[plane].close(context, &mut self.log, &self.shadow, plane, reloaded);
+    }
+
+    #[inline]
+    pub fn copper_fetched(&mut self, context: &Context, address: u32, words: [u16; 2], now: u64) {
+        self.copper.fetched(context, &mut self.log, &self.shadow, address, words[0], now);
+    }
+
+    #[inline]
+    pub fn plane_fetched(&mut self, plane: usize, memory: Range<u32>, now: u64) {
+        if let Some(plane) = self.planes.get_mut(plane) {
+            plane.fetch(memory, now);
+        }
+    }
+
+    pub fn audio_started(&mut self, context: &Context, channel: usize, memory: Range<u32>, now: u64) {
+        audio::started(context, &mut self.log, &self.shadow, channel, memory, now);
+    }
+
+    pub fn blit_started(&mut self, context: &Context, blit: &Blit, now: u64) {
+        self.unset.blit_started(context, &mut self.log, &self.shadow, blit, now);
+        self.blitter.started(context, &mut self.log, &self.shadow, blit, now);
+    }
+
+    #[inline]
+    pub fn line_plotted(&mut self, address: u32) {
+        self.blitter.plotted(address);
+    }
+
+    pub fn blit_finished(&mut self, context: &Context) {
+        self.blitter.finished(context, &mut self.log);
+    }
+
+    #[inline]
+    pub fn line_finished(&mut self, context: &Context, line: &Line, now: u64) {
+        let (has_planes, has_sprites) = (!line.loads.at().is_empty(), self.sprites.showing != 0);
+        if has_planes || has_sprites {
+            self.unset.line_shown(context, &self.shadow, &self.sprites, line, now);
+        }
+        if has_sprites && !has_planes {
+            self.sprites.line_without_planes(&self.shadow, line.v, now);
+        }
+    }
+
+    pub fn frame_finished(&mut self, context: &Context) {
+        for plane in 0..self.planes.len() {
+            self.close_plane(context, plane, false);
+        }
+        self.unset.frame_finished(context, &mut self.log, &self.shadow, &self.sprites);
+        self.sprites.frame_finished(context, &mut self.log, self.unset.enabled_at[1]);
+        self.copper.restart();
+    }
+}

@@ -1,0 +1,68 @@
+//! The custom registers as they were written, before the chips dropped any bits, and by whom.
+
+use crate::observe::{Author, Dma};
+use crate::registers::{
+    AUD0LCH, BLTAPTH, BLTBPTH, BLTCPTH, BLTDPTH, BPL1PTH, BPLCON0, COP1LCH, DIWSTOP, DIWSTRT, SPR0PTH,
+};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Written {
+    pub value: u16,
+    /// The program's instruction that wrote it. None if the system did, or nobody.
+    pub by: Option<Author>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Shadow(Box<[Written; 256]>);
+
+/// A DMA pointer that the program has set.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pointer {
+    pub dma: Dma,
+    pub target: u32,
+    /// The instruction that set its low word.
+    pub set_at: u32,
+}
+
+impl Default for Shadow {
+    fn default() -> Self {
+        let mut shadow = Self(Box::new([Written::default(); 256]));
+        for (offset, value) in [(DIWSTRT, 0x2c81), (DIWSTOP, 0x2cc1), (BPLCON0, 0x0200)] {
+            shadow.set(offset, Written { value, by: None });
+        }
+        shadow
+    }
+}
+
+impl Shadow {
+    pub fn get(&self, offset: u16) -> Written {
+        self.0[usize::from(offset >> 1) & 0xff]
+    }
+
+    pub fn set(&mut self, offset: u16, written: Written) {
+        self.0[usize::from(offset >> 1) & 0xff] = written;
+    }
+
+    pub fn value(&self, offset: u16) -> u16 {
+        self.get(offset).value
+    }
+
+    pub fn pointer(&self, dma: Dma) -> Option<Pointer> {
+        let (high, low) = (self.get(dma.pointer_register()), self.get(dma.pointer_register() + 2));
+        let target = (u32::from(high.value) << 16 | u32::from(low.value)) & crate::memory::ADDRESS_MASK;
+        Some(Pointer { dma, target, set_at: low.by?.address() })
+    }
+}
+
+impl Dma {
+    /// The offset of the register that holds the high word of its pointer.
+    pub fn pointer_register(self) -> u16 {
+        match self {
+            Self::Blitter(channel) => [BLTAPTH, BLTBPTH, BLTCPTH, BLTDPTH][channel & 3],
+            Self::Plane(plane) => BPL1PTH + 4 * plane as u16,
+            Self::Sprite(sprite) => SPR0PTH + 4 * sprite as u16,
+            Self::Audio(channel) => AUD0LCH + 16 * channel as u16,
+            Self::Copper(list) => COP1LCH + 4 * list as u16,
+        }
+    }
+}

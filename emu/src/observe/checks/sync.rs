@@ -1,0 +1,130 @@
+//! `frame-sync`: waits for the beam that let the main loop through more than once in a frame.
+//!
+//! A wait is an instruction that reads the beam counters again and again with nothing written in
+//! between; it has been passed when the program next writes something. A loop that follows the beam
+//! down the screen passes its wait many times too, but is held up on a different line each time. A
+//! main loop is held up once, for long, and then slips through while the condition still holds, or
+//! again 256 lines later if it looks at only eight bits.
+
+use super::log::Log;
+use crate::observe::clock::LINE;
+use crate::observe::context::Context;
+use crate::observe::{Call, Fault, Finding, Moment};
+use crate::registers::VHPOSR;
+
+/// A wait this long is for the frame, and no mere delay.
+const LONG_WAIT: u64 = 8 * LINE;
+const MOST_WAITS: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct FrameSync {
+    waits: Vec<Wait>,
+    /// A bit for each wait that has been read since the last write.
+    open: u64,
+    /// How many interrupts were being handled at those reads. What deeper ones write does not count.
+    interrupts: u16,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Wait {
+    pc: u32,
+    path: u32,
+    calls: Vec<Call>,
+    /// The register that it reads first.
+    register: u16,
+    arrived: u64,
+    last_read: u64,
+    frame: Tally,
+}
+
+/// The passes in one frame.
+#[derive(Clone, Debug, Default)]
+struct Tally {
+    passes: u32,
+    first: Moment,
+    last_line: u16,
+    /// The line on which it first ended a hold-up.
+    released: Option<u16>,
+    waited_long: bool,
+    /// It has held the program up for unrelated lines.
+    follows_beam: bool,
+    /// When it was passed for the second time.
+    again: u64,
+}
+
+impl FrameSync {
+    pub fn beam_read(&mut self, context: &Context, register: u16, now: u64) {
+        let (pc, path) = (context.cpu.pc, context.calls.path());
+        let known = self.waits.iter().position(|wait| wait.pc == pc && wait.path == path);
+        let index = known.unwrap_or(self.waits.len());
+        if known.is_none() && index < MOST_WAITS && context.runs_program() {
+            self.waits.push(Wait {
+                pc,
+                path,
+                calls: context.calls.calls().to_vec(),
+                register,
+                ..Wait::default()
+            });
+        }
+        let Some(wait) = self.waits.get_mut(index).filter(|wait| wait.register == register) else { return };
+        if self.open >> index & 1 == 0 {
+            wait.arrived = now;
+        }
+        wait.last_read = now;
+        self.open |= 1 << index;
+        self.interrupts = context.calls.interrupts();
+    }
+
+    #[inline]
+    pub fn wrote(&mut self, context: &Context, log: &mut Log, address: u32) {
+        if self.open != 0
+            && context.cpu.executes
+            && context.calls.interrupts() <= self.interrupts
+            && !context.is_stack_traffic(address)
+        {
+            self.pass_open_waits(context, log);
+        }
+    }
+
+    #[inline(never)]
+    fn pass_open_waits(&mut self, context: &Context, log: &mut Log) {
+        let open = std::mem::take(&mut self.open);
+        for (_, wait) in self.waits.iter_mut().enumerate().filter(|(index, _)| open >> index & 1 != 0) {
+            wait.pass(context, log);
+        }
+    }
+}
+
+impl Wait {
+    fn pass(&mut self, context: &Context, log: &mut Log) {
+        let at = context.clock.moment(self.last_read);
+        if self.frame.passes == 0 || at.frame != self.frame.first.frame {
+            self.judge(context, log);
+            self.frame = Tally { first: at, ..Tally::default() };
+        }
+        let tally = &mut self.frame;
+        tally.passes += 1;
+        tally.last_line = at.line;
+        if self.last_read > self.arrived {
+            tally.waited_long |= self.last_read - self.arrived >= LONG_WAIT;
+            // A long read of both counters can be torn at line 256, but that is rare and passes.
+            let wraps = |line: u16| at.line == line + 256 && self.register == VHPOSR;
+            tally.follows_beam |= tally.released.is_some_and(|line| !wraps(line));
+            tally.released.get_or_insert(at.line);
+        }
+        if tally.passes == 2 {
+            tally.again = self.last_read;
+        }
+    }
+
+    fn judge(&self, context: &Context, log: &mut Log) {
+        let Tally { passes, first, last_line, waited_long, follows_beam, again, .. } = self.frame;
+        if passes > 1 && waited_long && !follows_beam {
+            let fault = Fault::FrameSync { passes, first: first.line, last: last_line };
+            log.suspect(Finding {
+                calls: self.calls.clone(),
+                ..Finding::new(context, fault, self.pc, again)
+            });
+        }
+    }
+}
