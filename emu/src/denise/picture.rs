@@ -55,12 +55,18 @@ impl Picture {
         (0..dots.len() << doubled).map(move |x| u16::from_le_bytes(dots[x >> doubled]))
     }
 
+    /// The red, green and blue bytes of a 12-bit colour.
+    #[inline]
+    pub fn rgb(colour: u16) -> [u8; 3] {
+        [8, 4, 0].map(|gun| (colour >> gun & 15) as u8 * 17)
+    }
+
     /// Red, green and blue bytes for each pixel, row by row.
     pub fn to_rgb(&self) -> Vec<u8> {
         let mut rgb = vec![[0; 3]; self.width() * self.height()];
         for (y, row) in rgb.chunks_exact_mut(self.width()).enumerate() {
             for (pixel, colour) in row.iter_mut().zip(self.row(y)) {
-                *pixel = [8, 4, 0].map(|gun| (colour >> gun & 15) as u8 * 17);
+                *pixel = Self::rgb(colour);
             }
         }
         rgb.into_flattened()
