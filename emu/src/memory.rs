@@ -173,3 +173,64 @@ impl Memory {
         }
     }
 }
+
+/// What the chip bus sees. Chip addresses wrap at the end of chip RAM, and bit 0 is ignored.
+impl Memory {
+    #[inline]
+    fn chip_index(&self, address: u32) -> usize {
+        (address & (self.sizes.chip - 1)) as usize / 2
+    }
+
+    #[inline]
+    fn word_at(&self, index: usize) -> u16 {
+        self.bytes.as_chunks().0.get(index).map_or(0, |&word| u16::from_be_bytes(word))
+    }
+
+    #[inline]
+    fn set_word_at(&mut self, index: usize, value: u16) {
+        if let Some(word) = self.bytes.as_chunks_mut().0.get_mut(index) {
+            *word = value.to_be_bytes();
+        }
+    }
+
+    /// The word of any kind of RAM that holds this address.
+    #[inline]
+    pub(crate) fn aligned_word(&self, address: u32) -> u16 {
+        self.word_at(self.index(address) / 2)
+    }
+
+    #[inline]
+    pub(crate) fn set_aligned_word(&mut self, address: u32, value: u16) {
+        self.set_word_at(self.index(address) / 2, value);
+    }
+
+    #[inline]
+    pub(crate) fn chip_word(&self, address: u32) -> u16 {
+        self.word_at(self.chip_index(address))
+    }
+
+    #[inline]
+    pub(crate) fn set_chip_word(&mut self, address: u32, value: u16) {
+        self.set_word_at(self.chip_index(address), value);
+    }
+
+    /// Reads consecutive words.
+    #[inline]
+    pub(crate) fn chip_words(&self, address: u32, words: &mut [u16]) {
+        let (chip, first) = (self.bytes[..self.sizes.chip as usize].as_chunks().0, self.chip_index(address));
+        if let Some(source) = chip.get(first..first + words.len()) {
+            words.iter_mut().zip(source).for_each(|(word, &bytes)| *word = u16::from_be_bytes(bytes));
+        } else {
+            (0..).zip(words).for_each(|(n, word)| *word = self.chip_word(address.wrapping_add(2 * n)));
+        }
+    }
+
+    /// Whether two ranges of addresses, neither of them empty, share a byte of chip RAM.
+    #[inline]
+    pub(crate) fn chip_overlaps(&self, one: &Range<u32>, other: &Range<u32>) -> bool {
+        let holds = |range: &Range<u32>, address: u32| {
+            address.wrapping_sub(range.start) & (self.sizes.chip - 1) < range.end.wrapping_sub(range.start)
+        };
+        holds(one, other.start) | holds(other, one.start)
+    }
+}

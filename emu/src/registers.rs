@@ -172,6 +172,14 @@ pub mod dmacon {
     pub const BLTEN: u16 = 1 << 6;
     /// Sprite DMA.
     pub const SPREN: u16 = 1 << 5;
+    /// The bits that can be written.
+    pub const WRITABLE: u16 = 0x7ff;
+
+    /// Whether this channel and the master switch are both on.
+    #[inline]
+    pub fn enables(dmacon: u16, channel: u16) -> bool {
+        dmacon & (DMAEN | channel) == DMAEN | channel
+    }
 }
 
 /// The bits of `BPLCON0`.

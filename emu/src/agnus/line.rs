@@ -13,6 +13,14 @@ pub struct Line {
     pub loads: Loads,
 }
 
+impl Line {
+    /// Empties the record for line `v`.
+    pub(crate) fn begin(&mut self, v: u16) {
+        (self.v, self.loads.count) = (v, 0);
+        self.writes.clear();
+    }
+}
+
 /// A write to a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Write {
@@ -27,9 +35,9 @@ pub struct Write {
 /// The writes to `BPL1DAT`, by DMA or not, each with what all six `BPLxDAT` latches then held.
 #[derive(Clone, Debug)]
 pub struct Loads {
-    pub(super) count: usize,
-    pub(super) at: [u8; LINE_CLOCKS],
-    pub(super) words: [[u16; LINE_CLOCKS]; 6],
+    count: usize,
+    at: [u8; LINE_CLOCKS],
+    words: [[u16; LINE_CLOCKS]; 6],
 }
 
 impl Loads {
@@ -51,6 +59,15 @@ impl Loads {
             words[self.count] = latch;
         }
         self.count += 1;
+    }
+
+    /// Adds several writes, and gives each plane's words for the caller to fill in.
+    #[inline]
+    pub(super) fn extend(&mut self, at: &[u8]) -> Option<impl Iterator<Item = &mut [u16]>> {
+        let added = self.count..self.count + at.len();
+        self.at.get_mut(added.clone())?.copy_from_slice(at);
+        self.count = added.end;
+        Some(self.words.iter_mut().map(move |words| &mut words[added.clone()]))
     }
 }
 

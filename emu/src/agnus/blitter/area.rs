@@ -1,0 +1,99 @@
+//! Area mode: copying, combining and filling rectangles.
+
+use std::ops::Range;
+
+use super::datapath::*;
+use super::sequence::{Cycle, Sequence};
+use crate::memory::Memory;
+
+impl Datapath {
+    /// Moves one cycle's data. True if that took the bus.
+    #[inline(always)]
+    pub(super) fn area_cycle(&mut self, cycle: Cycle, memory: &mut Memory) -> bool {
+        match cycle {
+            Cycle::A => self.words[A] = self.read(A, memory),
+            Cycle::B => {
+                let word = self.read(B, memory);
+                self.load_b(word);
+            }
+            Cycle::C => self.words[C] = self.read(C, memory),
+            Cycle::D => return self.write_result(memory),
+            Cycle::Idle | Cycle::Hold => return false,
+        }
+        true
+    }
+
+    /// The same cycles, a word at a time, on a copy that can live in the host's registers.
+    pub(super) fn copy_words(&mut self, words: u32, sequence: &Sequence, memory: &mut Memory) {
+        let channels = [Cycle::A, Cycle::B, Cycle::C, Cycle::D].map(|cycle| (cycle, sequence.has(cycle)));
+        let mut data = *self;
+        for _ in 0..words {
+            for (cycle, used) in channels {
+                if used {
+                    data.area_cycle(cycle, memory);
+                }
+            }
+            data.finish_word(channels[D].1);
+        }
+        *self = data;
+    }
+
+    #[inline(always)]
+    fn read(&mut self, channel: usize, memory: &Memory) -> u16 {
+        memory.chip_word(self.advance(channel, self.column + 1 == self.width))
+    }
+
+    /// True if a result was waiting.
+    #[inline(always)]
+    pub(super) fn write_result(&mut self, memory: &mut Memory) -> bool {
+        let Some((word, ends_row)) = self.result.take() else { return false };
+        memory.set_chip_word(self.advance(D, ends_row), word);
+        true
+    }
+
+    /// Steps a pointer, and gives what it was.
+    #[inline(always)]
+    fn advance(&mut self, channel: usize, ends_row: bool) -> u32 {
+        let address = self.pointers[channel];
+        let step = 2 + if ends_row { i32::from(self.modulos[channel]) } else { 0 };
+        self.pointers[channel] =
+            address.wrapping_add_signed(if self.bltcon1 & DESC == 0 { step } else { -step });
+        address
+    }
+
+    /// Works out the result of the words just read.
+    #[inline(always)]
+    pub(super) fn finish_word(&mut self, writes: bool) {
+        let ends_row = self.column + 1 == self.width;
+        let mask =
+            if self.column == 0 { self.bltafwm } else { !0 } & if ends_row { self.bltalwm } else { !0 };
+        let a = self.shift(A, self.words[A] & mask, self.bltcon0 >> SHIFT);
+        let mut word = self.combine(a, self.shifted_b, self.words[C]);
+        if self.bltcon1 & (IFE | EFE) != 0 {
+            word = self.fill(word);
+        }
+        self.ones |= word;
+        self.result = writes.then_some((word, ends_row));
+        self.column += 1;
+        if ends_row {
+            (self.column, self.carry) = (0, self.bltcon1 & FCI != 0);
+        }
+    }
+
+    /// From the right, each set bit turns filling on or off. Inclusive fill keeps the bit that turns it off.
+    #[inline(always)]
+    fn fill(&mut self, word: u16) -> u16 {
+        let parity = [1, 2, 4, 8].iter().fold(word, |parity, by| parity ^ parity << by);
+        let filled = if self.carry { !parity } else { parity };
+        self.carry = filled >> 15 != 0;
+        if self.bltcon1 & EFE == 0 { filled | word } else { filled }
+    }
+
+    /// The addresses that D could write in its next `words` words.
+    pub(super) fn area_reach(&self, words: u32) -> Range<u32> {
+        let modulos = (words / self.width + 1) as i32 * i32::from(self.modulos[D]);
+        let (back, ahead) = (modulos.min(0), 2 * words as i32 + modulos.max(0));
+        let (low, high) = if self.bltcon1 & DESC == 0 { (back, ahead) } else { (-ahead, -back) };
+        self.pointers[D].wrapping_add_signed(low)..self.pointers[D].wrapping_add_signed(high + 2)
+    }
+}

@@ -1,0 +1,80 @@
+//! Sprite DMA.
+//!
+//! Each channel has two slots a line. On its stop line it fetches `SPRxPOS` and `SPRxCTL`, which give
+//! the next start and stop; from its start line on it fetches `SPRxDATA` and `SPRxDATB`. The end of the
+//! vertical blank counts as every channel's stop line.
+
+use super::beam::Beam;
+use crate::registers::{self, *};
+
+const FIRST_LINE: u16 = 25;
+
+/// The bits of `SPRxCTL` that complete the start and stop lines.
+const SV8: u16 = 1 << 2;
+const EV8: u16 = 1 << 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sprites {
+    pointers: [u32; 8],
+    start_lines: [u16; 8],
+    stop_lines: [u16; 8],
+    /// Between the start line and the stop line.
+    showing: [bool; 8],
+}
+
+impl Sprites {
+    #[inline]
+    pub fn start_line(&mut self, beam: &Beam, dma_on: bool) {
+        if beam.v == FIRST_LINE && dma_on {
+            self.stop_lines = [FIRST_LINE; 8];
+        }
+        if beam.is_on_last_line() {
+            self.showing = [false; 8];
+        } else {
+            (0..8).for_each(|sprite| self.compare(sprite, beam.v));
+        }
+    }
+
+    #[inline]
+    fn compare(&mut self, sprite: usize, v: u16) {
+        self.showing[sprite] =
+            (self.showing[sprite] | (v == self.start_lines[sprite])) & (v != self.stop_lines[sprite]);
+    }
+
+    /// The slots that are wanted on this line: two bits for each channel, the lowest for the earliest.
+    #[inline]
+    pub fn wanted_slots(&self, beam: &Beam) -> u32 {
+        if beam.v < FIRST_LINE || beam.is_on_last_line() {
+            return 0;
+        }
+        let wants = |sprite: usize| self.showing[sprite] | (self.stop_lines[sprite] == beam.v);
+        (0..8).fold(0, |slots, sprite| slots | if wants(sprite) { 3 << (2 * sprite) } else { 0 })
+    }
+
+    /// Uses one of the sixteen slots: gives the address to read and the register that takes the word.
+    pub fn fetch(&mut self, slot: usize, v: u16) -> (u32, u16) {
+        let sprite = slot / 2;
+        let address = self.pointers[sprite];
+        self.pointers[sprite] = address.wrapping_add(2);
+        let pair = if v == self.stop_lines[sprite] { SPR0POS } else { SPR0DATA };
+        (address, pair + (8 * sprite + 2 * (slot % 2)) as u16)
+    }
+
+    pub fn write_pointer(&mut self, offset: u16, value: u16) {
+        registers::set_pointer_half(&mut self.pointers[usize::from(offset - SPR0PTH) / 4], offset, value);
+    }
+
+    /// Listens to a write to one of the registers from `SPR0POS` to `SPR7DATB`, on line `v`.
+    pub fn write_control(&mut self, offset: u16, value: u16, v: u16) {
+        let sprite = usize::from(offset - SPR0POS) / 8;
+        let (start, stop) = (&mut self.start_lines[sprite], &mut self.stop_lines[sprite]);
+        match offset - 8 * sprite as u16 {
+            SPR0POS => *start = *start & 0x100 | value >> 8,
+            SPR0CTL => {
+                (*start, *stop) = (*start & 0xff | (value & SV8) << 6, value >> 8 | (value & EV8) << 7)
+            }
+            _ => return,
+        }
+        self.compare(sprite, v);
+    }
+}

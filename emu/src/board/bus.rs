@@ -1,0 +1,232 @@
+//! The CPU's bus: who answers at each address, and how long the CPU waits for them.
+//!
+//! A bus cycle is two colour clocks. For chip RAM, slow RAM and the custom registers the second of them
+//! must be a free slot of the chip bus, and the data moves in that slot.
+
+use super::Board;
+use super::timetable::NEVER;
+use crate::cpu::{Bus, Cpu, Exception, Space};
+use crate::memory::Region;
+use crate::observe::{Observer, SlotOwner, Writer};
+use crate::os;
+
+/// The address bits that choose a custom register.
+const REGISTER_BITS: u32 = 0x1fe;
+
+impl Board {
+    /// Spends a bus cycle on the chip bus, and gives the time of its slot.
+    #[inline(always)]
+    fn chip_cycle(&mut self) -> u64 {
+        let asked = self.now + 1;
+        let mut slot = asked + self.planes.slots.map.wait(self.beam.h(asked));
+        if slot >= self.calm_until {
+            slot = self.contend(asked);
+        }
+        self.now = slot + 1;
+        slot
+    }
+
+    /// Finds the CPU's slot among events and a running blitter.
+    #[inline(never)]
+    fn contend(&mut self, asked: u64) -> u64 {
+        self.catch_up();
+        self.coast_until(asked);
+        let mut time = asked;
+        loop {
+            if time >= self.timetable.next() {
+                self.cpu_asked = asked;
+                self.run_events(time);
+                self.cpu_asked = NEVER;
+                if self.is_free(time) {
+                    break;
+                }
+                time += 1;
+            } else if let wait @ 1.. = self.planes.slots.map.wait(self.beam.h(time)) {
+                time = self.timetable.next().min(time + wait);
+            } else if !self.blitter_coasts() || self.blitter_yields(asked, time) {
+                self.blitter.clock = self.blitter.clock.max(time + 1);
+                break;
+            } else if self.blitter.takes_every_slot() && !self.blitter_yields(asked, NEVER) {
+                time = self.timetable.next();
+            } else {
+                self.blitter.clock = time + 1;
+                if !self.blitter.coast_one() {
+                    break;
+                }
+                time += 1;
+            }
+        }
+        if self.stepped {
+            self.take_slot(SlotOwner::Cpu, time);
+        }
+        time
+    }
+
+    /// Spends a bus cycle on the E clock, and gives the time at which a CIA sees it.
+    fn cia_cycle(&mut self) -> u64 {
+        let time = self.cias.access_time(self.now + 1);
+        self.now = time;
+        self.catch_up();
+        self.now += 1;
+        time
+    }
+
+    #[inline(always)]
+    fn read(&mut self, address: u32) -> u16 {
+        match self.memory.region(address) {
+            Region::Chip => {
+                let time = self.chip_cycle();
+                if self.blitter.may_write(address, &self.memory) {
+                    self.settle_blit(time);
+                }
+                self.memory.chip_word(address)
+            }
+            Region::Slow => {
+                self.chip_cycle();
+                self.memory.aligned_word(address)
+            }
+            region => self.read_elsewhere(region, address),
+        }
+    }
+
+    #[inline(never)]
+    fn read_elsewhere(&mut self, region: Region, address: u32) -> u16 {
+        match region {
+            Region::Custom => {
+                let time = self.chip_cycle();
+                self.read_custom((address & REGISTER_BITS) as u16, time)
+            }
+            Region::Cia => {
+                let time = self.cia_cycle();
+                let word = self.cias.read(address, time, &self.ports);
+                self.devices_changed(time);
+                word
+            }
+            _ => {
+                self.now += 2;
+                self.peek(address)
+            }
+        }
+    }
+
+    /// The word that holds an address, read in no time and with no side effects.
+    pub fn peek(&self, address: u32) -> u16 {
+        match self.memory.region(address) {
+            Region::Chip | Region::Slow | Region::Fast => self.memory.aligned_word(address),
+            Region::Custom => self.peek_custom((address & REGISTER_BITS) as u16, self.now),
+            Region::Cia => self.cias.peek(address, &self.ports),
+            Region::Rom => os::rom_word(address & !1),
+            Region::Unmapped => self.data_bus,
+        }
+    }
+
+    /// Spends the bus cycle of a write. Registers take the word here; true if RAM is to take it.
+    #[inline(always)]
+    fn begin_write(&mut self, address: u32, word: u16) -> bool {
+        match self.memory.region(address) {
+            Region::Chip => {
+                let time = self.chip_cycle();
+                self.settle_blit(time);
+                let (h, written) = (self.beam.h(time), address & !1..(address & !1) + 2);
+                if self.planes.is_behind(h) && self.planes.may_read(written, &self.memory) {
+                    self.fetch_planes(h);
+                }
+            }
+            Region::Slow => _ = self.chip_cycle(),
+            Region::Fast | Region::Rom | Region::Unmapped => self.now += 2,
+            Region::Custom => {
+                let time = self.chip_cycle();
+                self.write_register(address, word, time);
+                return false;
+            }
+            Region::Cia => {
+                let time = self.cia_cycle();
+                self.write_register(address, word, time);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Writes a custom register or a CIA, as the CPU would at this time.
+    #[inline(never)]
+    pub fn write_register(&mut self, address: u32, word: u16, time: u64) {
+        if self.memory.region(address) == Region::Cia {
+            self.cias.write(address, word, time);
+            self.devices_changed(time);
+        } else {
+            self.write_custom((address & REGISTER_BITS) as u16, word, Writer::Cpu, time);
+            self.reschedule();
+        }
+    }
+}
+
+impl Bus for Board {
+    #[inline(never)]
+    fn fetch(&mut self, address: u32, _: Space) -> u16 {
+        self.data_bus = self.read(address);
+        self.data_bus
+    }
+
+    #[inline(never)]
+    fn read_word(&mut self, address: u32, _: Space) -> u16 {
+        let (word, now) = (self.read(address), self.now);
+        self.tell(|watcher| watcher.read(address, 2, now));
+        word
+    }
+
+    #[inline(never)]
+    fn read_byte(&mut self, address: u32, _: Space) -> u8 {
+        let (word, now) = (self.read(address), self.now);
+        self.tell(|watcher| watcher.read(address, 1, now));
+        word.to_be_bytes()[address as usize & 1]
+    }
+
+    #[inline(never)]
+    fn write_word(&mut self, address: u32, value: u16, _: Space) {
+        if self.begin_write(address, value) {
+            self.memory.set_aligned_word(address, value);
+        }
+        let now = self.now;
+        self.tell(|watcher| watcher.wrote(address, 2, now));
+    }
+
+    #[inline(never)]
+    fn write_byte(&mut self, address: u32, value: u8, _: Space) {
+        if self.begin_write(address, u16::from_be_bytes([value; 2])) {
+            self.memory.set_byte(address, value);
+        }
+        let now = self.now;
+        self.tell(|watcher| watcher.wrote(address, 1, now));
+    }
+
+    #[inline]
+    fn idle(&mut self, clocks: u32) {
+        self.now += u64::from(clocks / 2);
+    }
+
+    #[inline]
+    fn interrupt_level(&mut self) -> u8 {
+        self.catch_up();
+        self.paula.level()
+    }
+
+    fn line_a(&mut self, cpu: &mut Cpu) -> bool {
+        if !os::in_rom(cpu.pc()) {
+            return false;
+        }
+        self.settle();
+        let chipset =
+            os::Chipset { paula: &self.paula, cop1lc: self.copper.locations[0], frame: self.beam.frame };
+        match self.os.service(cpu, &mut self.memory, chipset) {
+            Ok(target) => cpu.jump(self, target),
+            Err(stop) => self.stop = Some(stop),
+        }
+        true
+    }
+
+    fn exception(&mut self, cpu: &Cpu, exception: Exception) {
+        self.os.note_exception(cpu, exception);
+        self.tell(|watcher| watcher.exception((exception.vector_address() / 4) as u8));
+    }
+}

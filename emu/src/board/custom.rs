@@ -1,0 +1,202 @@
+//! Takes reads and writes of the custom registers to the chips that listen.
+
+use super::Board;
+use super::timetable::{Event, NEVER};
+use crate::agnus::Write;
+use crate::agnus::copper::Step;
+use crate::observe::{Observer, Writer};
+use crate::registers::dmacon::{BBUSY, BZERO, COPEN, WRITABLE};
+use crate::registers::{self, *};
+
+/// What the CPU reads when no chip drives the bus.
+const UNDRIVEN: u16 = 0xffff;
+/// From this colour clock on, the sprite comparators already see the next line's number.
+const SPRITE_LINE_STEP: u8 = 0xdf;
+
+/// A write that has not yet reached the DMA logic.
+#[derive(Clone, Copy, Debug)]
+pub struct Delayed {
+    due: u64,
+    offset: u16,
+    value: u16,
+}
+
+/// Colour clocks from a write on the bus until DMA responds to it.
+fn delay(offset: u16) -> u64 {
+    match offset {
+        BPLCON0 | DIWSTRT..=DDFSTOP => 4,
+
+        _ => 2,
+    }
+}
+
+impl Board {
+    /// What a readable register holds, or the word last written to any other. Has no side effects.
+    pub fn peek_custom(&self, offset: u16, time: u64) -> u16 {
+        match offset {
+            DMACONR => {
+                let bit = |is_set, bit| if is_set { bit } else { 0 };
+                self.dmacon | bit(self.blitter.is_busy(), BBUSY) | bit(self.blitter.is_zero(), BZERO)
+            }
+            VPOSR => self.beam.counters(time)[0],
+            VHPOSR => self.beam.counters(time)[1],
+            JOY0DAT | JOY1DAT => self.ports.joydat(usize::from(offset == JOY1DAT)),
+            CLXDAT => self.denise.clxdat(),
+            ADKCONR..=INTREQR => self.paula.peek(offset, &self.ports),
+            _ => self.written[usize::from(offset / 2) & 0xff],
+        }
+    }
+
+    pub(super) fn read_custom(&mut self, offset: u16, time: u64) -> u16 {
+        match offset {
+            DMACONR if self.blitter.is_zero() => self.settle_blit(time),
+            CLXDAT => return self.denise.take_clxdat(),
+            ADKCONR..=INTREQR => self.run_devices(time),
+            BLTDDAT..DSKPTH => {}
+            _ => {
+                // The chips have no read/write pin: the address alone makes this a write.
+                self.store_custom(offset, self.data_bus, Writer::Cpu, time);
+                self.reschedule();
+                return UNDRIVEN;
+            }
+        }
+        self.peek_custom(offset, time)
+    }
+
+    /// The caller reschedules afterwards.
+    #[inline]
+    pub(super) fn write_custom(&mut self, offset: u16, value: u16, writer: Writer, time: u64) {
+        if self.watcher.is_some() {
+            self.report_write(offset, value, writer, time);
+        }
+        self.store_custom(offset, value, writer, time);
+    }
+
+    fn report_write(&mut self, offset: u16, value: u16, writer: Writer, time: u64) {
+        if let DIWSTRT..=DMACON | BPL1PTH..=BPL2MOD = offset {
+            self.fetch_planes(self.beam.h(time));
+        } else if let BLTCON0..=BLTADAT = offset {
+            self.settle_blit(time);
+        }
+        self.tell(|watcher| watcher.register_written(offset, value, writer, time));
+    }
+
+    #[inline]
+    fn store_custom(&mut self, offset: u16, value: u16, writer: Writer, time: u64) {
+        self.written[usize::from(offset / 2) & 0xff] = value;
+        match registers::at(offset).map(|register| (register.unit, register.access)) {
+            Some((Unit::Denise, Access::Write)) => self.write_denise(offset, value, time),
+            None | Some((_, Access::Read)) => {}
+            Some((unit, _)) => self.write_unit(unit, offset, value, writer, time),
+        }
+    }
+
+    #[inline]
+    fn write_denise(&mut self, register: u16, value: u16, time: u64) {
+        self.line.writes.push(Write { h: self.beam.h(time), register, value });
+    }
+
+    fn write_unit(&mut self, unit: Unit, offset: u16, value: u16, writer: Writer, time: u64) {
+        match (unit, offset) {
+            (Unit::Agnus, DMACON) => {
+                self.delay(DMACON, value, time);
+                self.write_paula(DMACON, value, time);
+            }
+            (Unit::Agnus, VPOSW) => self.beam.write_vposw(value),
+            (Unit::Display, _) => self.write_display(offset, value, writer, time),
+            (Unit::Copper, COPJMP1 | COPJMP2) if writer == Writer::Cpu => {
+                self.copper.jump(usize::from(offset == COPJMP2), Step::Request);
+                self.schedule_copper(time + 1);
+            }
+            (Unit::Copper, _) => self.copper.write(offset, value),
+            (Unit::Blitter, _) => self.write_blitter(offset, value, time),
+            (Unit::Paula, INTENA | INTREQ) if writer == Writer::Copper => {
+                self.write_paula(offset, value, time + 1)
+            }
+            (Unit::Paula, _) => self.write_paula(offset, value, time),
+            (Unit::Ports, _) => self.ports.joytest(value),
+            (Unit::Agnus | Unit::Denise | Unit::Absent, _) => {}
+        }
+    }
+
+    fn write_paula(&mut self, offset: u16, value: u16, time: u64) {
+        self.paula.write(offset, value, time);
+        self.devices_changed(time);
+    }
+
+    fn write_dmacon(&mut self, value: u16, time: u64) {
+        let copper_was_on = self.dma_is_on(COPEN);
+        self.dmacon = registers::set_or_clear(self.dmacon, value) & WRITABLE;
+        if self.dma_is_on(COPEN) != copper_was_on {
+            self.copper.dormant &= copper_was_on;
+            self.schedule_copper(time);
+        }
+        self.plan_sprite_slots(time - 1);
+        self.delay(DMACONR, self.dmacon, time);
+    }
+
+    fn write_blitter(&mut self, offset: u16, value: u16, time: u64) {
+        self.settle_blit(time);
+        if offset == BLTSIZE {
+            let blit = self.blitter.start(value, time + delay(BLTSIZE));
+            self.tell(|watcher| watcher.blit_started(&blit, time));
+        } else {
+            self.blitter.write(offset, value);
+        }
+        self.survey_blit();
+    }
+
+    fn write_display(&mut self, offset: u16, value: u16, writer: Writer, time: u64) {
+        let h = self.beam.h(time);
+        match offset {
+            SPR0POS..=SPR7DATB => {
+                self.write_denise(offset, value, time);
+                self.sprites.write_control(offset, value, self.beam.v + u16::from(h >= SPRITE_LINE_STEP));
+                if !matches!(writer, Writer::SpriteDma(_)) {
+                    self.plan_sprite_slots(time);
+                }
+            }
+            BPL1DAT..=BPL6DAT => {
+                self.fetch_planes(h);
+                self.planes.latch(usize::from(offset - BPL1DAT) / 2, value, h, &mut self.line.loads);
+            }
+            BPLCON0 | DIWSTRT | DIWSTOP => {
+                self.write_denise(offset, value, time);
+                self.delay(offset, value, time);
+            }
+            _ => self.delay(offset, value, time),
+        }
+    }
+
+    fn delay(&mut self, offset: u16, value: u16, time: u64) {
+        let due = time + delay(offset);
+        let place = self.delayed.partition_point(|other| other.due > due);
+        self.delayed.insert(place, Delayed { due, offset, value });
+        self.schedule_registers();
+    }
+
+    fn schedule_registers(&mut self) {
+        self.timetable.set(Event::Register, self.delayed.last().map_or(NEVER, |write| write.due));
+    }
+
+    pub(super) fn deliver_registers(&mut self, time: u64) {
+        while let Some(Delayed { offset, value, .. }) = self.delayed.pop_if(|write| write.due <= time) {
+            self.apply_delayed(offset, value, time);
+        }
+        self.schedule_registers();
+    }
+
+    pub(super) fn apply_delayed(&mut self, offset: u16, value: u16, time: u64) {
+        match offset {
+            SPR0PTH..=SPR7PTL => return self.sprites.write_pointer(offset, value),
+            DMACON => return self.write_dmacon(value, time),
+            BPLCON0 => self.beam.interlaced = value & bplcon0::LACE != 0,
+            _ => {}
+        }
+        let h = self.beam.h(time);
+        self.settle_blit(time);
+        self.fetch_planes(h);
+        self.planes.write(offset, value, &self.beam, h);
+        self.survey_blit();
+    }
+}

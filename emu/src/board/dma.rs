@@ -1,0 +1,256 @@
+//! Gives slots of the chip bus to audio, sprites, bitplanes, the copper and the blitter.
+
+use super::Board;
+use super::timetable::{Event, NEVER};
+use crate::agnus::blitter::Stage;
+use crate::agnus::copper::{Step, WASTED_SLOT};
+use crate::agnus::slots::SlotMap;
+use crate::agnus::{LINE_CLOCKS, Position};
+use crate::observe::{Observer, SlotOwner, Writer};
+use crate::paula::Interrupt;
+use crate::registers::dmacon::{BLTEN, BLTPRI, COPEN, SPREN};
+
+/// From here every other slot is reserved: four for audio, then sixteen for sprites.
+const FIRST_FIXED_SLOT: u8 = 0x0d;
+const AUDIO_SLOTS: u32 = 4;
+
+/// Without `BLTPRI`, the blitter yields to a CPU that has been refused this many slots.
+pub const CPU_PATIENCE: u64 = 3;
+/// Colour clocks from the cycle in which the blitter drains until `INTREQ` shows that it is done.
+const BLIT_INTERRUPT_DELAY: u64 = 2;
+
+impl Board {
+    #[inline]
+    pub(super) fn is_free(&self, time: u64) -> bool {
+        self.taken_slot != time && self.planes.slots.map.is_free(self.beam.h(time))
+    }
+
+    #[inline]
+    pub(super) fn take_slot(&mut self, owner: SlotOwner, time: u64) {
+        self.taken_slot = time;
+        if self.stepped {
+            self.tell(|watcher| watcher.slot_used(owner, time));
+        }
+    }
+
+    pub(super) fn report_mapped_slot(&mut self, time: u64) {
+        let h = self.beam.h(time);
+        if self.watcher.is_some() && !self.planes.slots.map.is_free(h) {
+            self.take_slot(
+                if SlotMap::is_refresh(h) { SlotOwner::Refresh } else { SlotOwner::Bitplane },
+                time,
+            );
+        }
+    }
+
+    #[inline]
+    fn dma_read(&mut self, address: u32, owner: SlotOwner, time: u64) -> u16 {
+        self.take_slot(owner, time);
+        if self.blitter.may_write(address, &self.memory) {
+            self.settle_blit(time);
+        }
+        self.memory.chip_word(address)
+    }
+
+    /// Makes the bitplane fetches before colour clock `h`.
+    #[inline]
+    pub(super) fn fetch_planes(&mut self, h: u8) {
+        if self.planes.is_behind(h) {
+            let (watcher, time) = (&mut self.watcher, self.beam.line_start);
+            self.planes.fetch_until(h, &self.memory, &mut self.line.loads, |plane, address, words| {
+                if let Some(watcher) = watcher {
+                    watcher.plane_fetched(plane, address, words, time);
+                }
+            });
+        }
+    }
+
+    /// At the start of a line, asks the audio channels and sprites which of their slots they want.
+    #[inline]
+    pub(super) fn plan_fixed_slots(&mut self, time: u64) {
+        self.wanted_slots = 0;
+        if self.paula.uses_audio_dma() {
+            self.wanted_slots = self.paula.audio_requests(time).into();
+            self.devices_changed(time);
+        }
+        self.plan_sprite_slots(time);
+    }
+
+    /// Must follow any change to what the sprites want.
+    #[inline]
+    pub(super) fn plan_sprite_slots(&mut self, time: u64) {
+        let sprites = if self.dma_is_on(SPREN) { self.sprites.wanted_slots(&self.beam) } else { 0 };
+        let passed =
+            time.checked_sub(self.beam.time(FIRST_FIXED_SLOT)).map_or(0, |clocks| clocks as u32 / 2 + 1);
+        let audio = self.wanted_slots & ((1 << AUDIO_SLOTS) - 1);
+        self.wanted_slots = (sprites << AUDIO_SLOTS | audio) & u32::MAX.unbounded_shl(passed);
+        let due = self.beam.time(FIRST_FIXED_SLOT + 2 * self.wanted_slots.trailing_zeros() as u8);
+        self.timetable.set(Event::FixedSlot, if self.wanted_slots == 0 { NEVER } else { due });
+    }
+
+    pub(super) fn run_fixed_slot(&mut self, time: u64) {
+        let slot = self.wanted_slots.trailing_zeros() as usize;
+        match slot.checked_sub(AUDIO_SLOTS as usize) {
+            None => {
+                let word = self.dma_read(self.paula.audio_address(slot), SlotOwner::Audio, time);
+                self.paula.audio_data(slot, word, time);
+                self.devices_changed(time);
+            }
+            Some(slot) if self.beam.h(time) + 1 < self.planes.slots.map.run_start && self.is_free(time) => {
+                let (address, register) = self.sprites.fetch(slot, self.beam.v);
+                let word = self.dma_read(address, SlotOwner::Sprite, time);
+                self.write_custom(register, word, Writer::SpriteDma(address), time);
+            }
+            Some(_) => {}
+        }
+        self.plan_sprite_slots(time);
+    }
+
+    /// Starts the first copper list.
+    pub(super) fn restart_copper(&mut self, time: u64) {
+        self.copper.dormant = !self.dma_is_on(COPEN);
+        self.copper.jump(0, if self.copper.dormant { Step::First } else { Step::Restart });
+        self.schedule_copper(time);
+    }
+
+    /// Books the copper's next step, at this time or later. One that sleeps past this line books none.
+    #[inline]
+    pub(super) fn schedule_copper(&mut self, earliest: u64) {
+        let due = match self.copper.step {
+            _ if !self.dma_is_on(COPEN) => NEVER,
+            Step::Halted => NEVER,
+            Step::AwaitBlitter if self.blitter.is_active() => NEVER,
+            Step::AwaitBeam if earliest >= self.beam.line_end() => NEVER,
+            Step::AwaitBeam => {
+                self.copper.waking_clock(self.beam.position(earliest)).map_or(NEVER, |h| self.beam.time(h))
+            }
+            _ => earliest,
+        };
+        self.timetable.set(Event::Copper, due);
+    }
+
+    #[inline]
+    pub(super) fn run_copper(&mut self, time: u64) {
+        let beam @ Position { h, .. } = self.beam.position(time);
+        let needs_slot = self.copper.needs_slot(self.blitter.is_active());
+        if h == WASTED_SLOT && needs_slot && self.is_free(time) {
+            self.take_slot(SlotOwner::Copper, time);
+        }
+        if needs_slot && !self.is_free(time) || !self.copper.is_in_phase(h) {
+            return self.timetable.set(Event::Copper, time + 1);
+        }
+        let (address, completes) = (self.copper.pc, self.copper.step == Step::Second);
+        let word = if self.copper.uses_bus() { self.dma_read(address, SlotOwner::Copper, time) } else { 0 };
+        let moved = self.copper.advance(word, beam, self.blitter.is_active());
+        if completes {
+            let words = self.copper.instruction;
+            self.tell(|watcher| watcher.copper_fetched(address.wrapping_sub(2), words, time));
+        }
+        self.schedule_copper(time + if h == WASTED_SLOT { 1 } else { 2 });
+        if let Some((register, value)) = moved {
+            self.write_custom(register, value, Writer::Copper, time);
+        }
+    }
+
+    /// Whether the blitter is being offered slots and only has to count them.
+    #[inline]
+    pub(super) fn blitter_coasts(&self) -> bool {
+        self.blitter.is_coasting() && self.dma_is_on(BLTEN)
+    }
+
+    /// Whether the blitter leaves this slot alone for the sake of a CPU that asked at `asked`.
+    #[inline]
+    pub(super) fn blitter_yields(&self, asked: u64, time: u64) -> bool {
+        time.saturating_sub(asked) >= CPU_PATIENCE && self.dmacon & BLTPRI == 0
+    }
+
+    #[inline]
+    pub(super) fn blitter_due(&self) -> u64 {
+        if self.blitter.is_active() && (self.dma_is_on(BLTEN) || !self.blitter.needs_slot()) {
+            self.blitter.clock + u64::from(self.blitter.coasting_cycles())
+        } else {
+            NEVER
+        }
+    }
+
+    /// Offers the blitter the slots before this time, in which there was no event and no waiting CPU.
+    #[inline]
+    pub(super) fn coast_until(&mut self, time: u64) {
+        if self.blitter.is_active() && self.blitter.clock < time {
+            if self.blitter_coasts() {
+                let (from, to) = (self.beam.h(self.blitter.clock), self.beam.h(time));
+                self.blitter.coast(self.planes.slots.map.free_between(from, to));
+            }
+            self.blitter.clock = time;
+        }
+    }
+
+    /// Offers the blitter one slot.
+    pub(super) fn run_blitter(&mut self, time: u64) {
+        if self.blitter.clock > time {
+            return;
+        }
+        self.blitter.clock = time + 1;
+        let has_slot =
+            self.dma_is_on(BLTEN) && self.is_free(time) && !self.blitter_yields(self.cpu_asked, time);
+        if !has_slot && self.blitter.needs_slot() {
+            return;
+        }
+        let took_bus =
+            if self.blitter.is_coasting() { self.blitter.coast_one() } else { self.blitter_cycle(time) };
+        // A waiting copper sees the end of the blit within its last cycle.
+        if !self.blitter.is_active() && self.copper.step == Step::AwaitBlitter && self.dma_is_on(COPEN) {
+            if self.beam.h(time).is_multiple_of(2) {
+                self.run_copper(time)
+            } else {
+                self.schedule_copper(time + 1)
+            }
+        }
+        if took_bus {
+            self.take_slot(SlotOwner::Blitter, time);
+        }
+    }
+
+    fn blitter_cycle(&mut self, time: u64) -> bool {
+        self.settle_blit(time);
+        let watcher = &mut self.watcher;
+        let took_bus = self.blitter.cycle(&mut self.memory, &mut |address| {
+            watcher.iter_mut().for_each(|watcher| watcher.line_plotted(address));
+        });
+        match self.blitter.stage {
+            Stage::Draining => self.tell(|watcher| watcher.blit_finished(time)),
+            Stage::Flushing => {
+                self.paula.request(Interrupt::Blit, time + BLIT_INTERRUPT_DELAY);
+                self.devices_changed(time);
+            }
+            _ => {}
+        }
+        took_bus
+    }
+
+    /// Moves the data of the cycles that the blitter has had.
+    #[inline]
+    pub(super) fn settle_blit(&mut self, time: u64) {
+        if self.blitter.is_active() {
+            if self.blitter.in_step {
+                self.fetch_planes(self.beam.h(time));
+            }
+            let watcher = &mut self.watcher;
+            self.blitter.settle(&mut self.memory, &mut |address| {
+                watcher.iter_mut().for_each(|watcher| watcher.line_plotted(address));
+            });
+        }
+    }
+
+    /// Finds whether the blit and the bitplanes can go their own ways for the rest of the line. Must
+    /// follow any change to either's registers, which in turn must follow settling the blit.
+    #[inline]
+    pub(super) fn survey_blit(&mut self) {
+        if self.blitter.is_active() {
+            let reach = self.blitter.survey();
+            let overlaps =
+                self.planes.is_behind(LINE_CLOCKS as u8) && self.planes.may_read(reach, &self.memory);
+            self.blitter.in_step = self.stepped || overlaps;
+        }
+    }
+}
