@@ -3,12 +3,14 @@
 //! Numbers and lone symbols, which are most operands, fit in an [`Expr`] itself. Operators on
 //! constants are folded as they are parsed, so only what waits for a symbol reaches the [`Arena`].
 
+mod float;
 mod operator;
 mod value;
 
 use smallvec::SmallVec;
 use thiserror::Error;
 
+pub use float::{Format, float_bytes};
 pub use operator::{Binary, Unary};
 pub use value::{Address, Base, SectionId, SymbolId, Value};
 
@@ -28,6 +30,12 @@ pub enum Expr {
     Literal(u32),
     /// An operator with its operands.
     Tree(u32),
+}
+
+impl From<i32> for Expr {
+    fn from(number: i32) -> Self {
+        Self::Int(number)
+    }
 }
 
 /// Why an expression has no value.
@@ -109,6 +117,10 @@ impl Arena {
     pub fn binary(&mut self, operator: Binary, left: Expr, right: Expr) -> Result<Expr, Error> {
         match (self.as_constant(left), self.as_constant(right)) {
             (Some(left), Some(right)) => Ok(self.constant(operator.apply(left, right)?)),
+            // A counter that is stepped again and again, as in `p set p+4`, stays one node deep.
+            (None, Some(Value::Int(step))) if let Some((base, sum)) = self.stepped(left, operator, step) => {
+                self.push(Operation::Binary(Binary::Add, base, Expr::Int(sum)), self.operators(base))
+            }
             _ => self
                 .push(Operation::Binary(operator, left, right), self.operators(left) + self.operators(right)),
         }
@@ -180,6 +192,19 @@ impl Arena {
                 };
             };
         }
+    }
+
+    /// `(base ± n) ± step`, as `base` and a sum.
+    fn stepped(&self, expr: Expr, operator: Binary, step: i32) -> Option<(Expr, i32)> {
+        let signed = |operator, number: i32| match operator {
+            Binary::Add => Some(number),
+            Binary::Subtract => Some(number.wrapping_neg()),
+            _ => None,
+        };
+        let Operation::Binary(earlier, base, Expr::Int(sum)) = self.node(expr)?.operation else {
+            return None;
+        };
+        Some((base, signed(earlier, sum)?.wrapping_add(signed(operator, step)?)))
     }
 
     fn node(&self, expr: Expr) -> Option<&Node> {

@@ -56,6 +56,8 @@ pub enum Binary {
     Both,
     /// `||`
     Either,
+    /// What `basereg` does to a displacement: it subtracts the base, but only from an address.
+    Rebase,
 }
 
 fn truth(holds: bool) -> i32 {
@@ -91,6 +93,8 @@ impl Binary {
     #[inline]
     pub fn apply(self, left: Value, right: Value) -> Result<Value, Error> {
         match (left, right) {
+            (Value::Address(_), _) if self == Self::Rebase => Self::Subtract.on_mixed(left, right),
+            _ if self == Self::Rebase => Ok(left),
             (Value::Int(left), Value::Int(right)) => self.on_32_bits(left, right).map(Value::Int),
             _ => self.on_mixed(left, right),
         }

@@ -47,6 +47,12 @@ pub enum Value {
     Unrelocatable(i32),
 }
 
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self::Int(number)
+    }
+}
+
 impl Value {
     /// The value as a 32-bit number, if it is the same wherever the program is loaded.
     #[inline]

@@ -1,9 +1,32 @@
 //! The operand field: from text to expressions, registers and addressing modes.
+//!
+//! A logos lexer feeds a LALRPOP grammar. Most operands are a plain register, number or name, and
+//! take a short cut past both.
 
-use std::ops::Range;
+mod address;
+mod builder;
+mod formula;
+mod lexeme;
+mod mistake;
+mod parser;
+mod shortcut;
+mod text;
+mod token;
 
-use crate::expr::{Arena, Expr};
-use crate::isa::{Operands, Problem, Register, RegisterList};
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, reason = "generated")]
+    grammar
+);
+
+pub use formula::{Formula, Reference};
+pub use parser::Parser;
+pub use text::{split_operands, unquote};
+
+use crate::expr::Expr;
+use crate::isa::{Register, RegisterList};
+
+/// How deep brackets may nest.
+pub const MAX_DEPTH: usize = 10_000;
 
 /// What a name in an operand stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,55 +79,4 @@ pub enum Domain {
     Wide,
     /// As floating-point numbers if decimal, for `dc.s`, `dc.d`, `dc.x` and `fequ`: `1/2` is 0.5.
     Float,
-}
-
-/// Parses the operands of one line. It is only references, so make one wherever it is needed.
-/// Blanks between tokens are skipped, and every range in a [`Problem`] counts from the start of
-/// the text that was passed in.
-pub struct Parser<'a> {
-    /// Where expressions go.
-    pub arena: &'a mut Arena,
-    /// What names mean.
-    pub names: &'a mut dyn Names,
-    /// The flags in force.
-    pub dialect: Dialect,
-    /// Where warnings go.
-    pub warnings: &'a mut Vec<Problem>,
-}
-
-impl Parser<'_> {
-    /// Parses text that is one whole expression.
-    pub fn expression(&mut self, _text: &[u8], _domain: Domain) -> Result<Expr, Problem> {
-        Ok(Expr::Int(0))
-    }
-
-    /// Parses the expression that the text starts with, and says how many bytes it took.
-    pub fn leading_expression(&mut self, _text: &[u8]) -> Result<(Expr, usize), Problem> {
-        Ok((Expr::Int(0), 0))
-    }
-
-    /// Parses one register, for `equr`, `fequr`, `near` and `basereg`.
-    pub fn register(&mut self, _text: &[u8]) -> Result<Register, Problem> {
-        Ok(Register::Data(0))
-    }
-
-    /// Parses a register list or a mask, for `reg` and `freg`.
-    pub fn register_list(&mut self, _text: &[u8]) -> Result<RegisterList, Problem> {
-        Ok(RegisterList::General(0))
-    }
-
-    pub(crate) fn operands(&mut self, _field: &[u8]) -> Result<Operands, Problem> {
-        Ok(Operands::new())
-    }
-}
-
-/// Where each operand of a field lies: it is cut at commas outside quotes and brackets.
-pub fn split_operands(field: &[u8], _escapes: bool) -> impl Iterator<Item = Range<usize>> {
-    std::iter::once(0..field.len())
-}
-
-/// Appends the bytes of the quoted string that the text starts with, and says how many bytes of
-/// text it took. There is none if the text starts with no quote, or the quote is never closed.
-pub fn unquote(_text: &[u8], _escapes: bool, _bytes: &mut Vec<u8>) -> Option<usize> {
-    None
 }

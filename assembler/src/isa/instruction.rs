@@ -1,0 +1,197 @@
+//! An instruction of the source, from its text to its bytes.
+
+use super::encode::{Code, Encoder};
+use super::form::Slot;
+use super::mnemonic::{Mnemonic, Variant};
+use super::operand::{Mode, Modes, Operand, Operands, RegisterList, Size, Width};
+use super::operation::{Operation, modes_of};
+use super::problem::{Problem, ProblemKind};
+use super::select::{Request, place_of};
+use super::target::Target;
+use crate::expr::{self, Address, Arena, Base, Expr, Symbols, Value};
+use crate::optimize::{Context, History, Sequence};
+use crate::syntax::Parser;
+
+/// Where an instruction stands, and what its symbols are worth there.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    /// The expressions of its operands.
+    pub arena: &'a Arena,
+    /// The symbols, as of this pass.
+    pub symbols: &'a dyn Symbols,
+    /// Its own address.
+    pub here: Address,
+}
+
+impl Place<'_> {
+    #[inline]
+    fn evaluate(&self, expr: Expr) -> Result<Value, expr::Error> {
+        self.arena.evaluate(expr, self.symbols, self.here)
+    }
+}
+
+/// How long an instruction is in one pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Length {
+    /// The length in bytes.
+    pub bytes: u8,
+    /// No movement of labels can change it, provided that every symbol was defined.
+    pub settled: bool,
+}
+
+/// An instruction whose operands are parsed and legal. It remembers its target.
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    variant: &'static Variant,
+    size: Size,
+    /// Whether the source gave the size.
+    sized: bool,
+    operands: Operands<Expr>,
+    target: Target,
+    history: History,
+}
+
+impl Instruction {
+    /// Parses and checks an instruction. `size` is what follows the mnemonic's dot, if anything.
+    pub fn parse(
+        mnemonic: Mnemonic,
+        size: Option<&[u8]>,
+        field: &[u8],
+        target: &Target,
+        parser: &mut Parser,
+    ) -> Result<Self, Problem> {
+        let stated = match size {
+            Some([b's' | b'S']) if is_branch(mnemonic) => Some(Size::Byte),
+            Some([letter, more @ ..]) if more.is_empty() || parser.dialect.lax => Size::from_letter(*letter),
+            _ => None,
+        };
+        let mut operands = parser.operands(field, mnemonic, stated, target)?;
+        let mut request = Request { mnemonic, size: stated, modes: &mut modes_of(&operands), target };
+        if let (Some(text), None) = (size, stated) {
+            return Err(request.wrong_size(&String::from_utf8_lossy(text)));
+        }
+        let (variant, size) = request.choose(parser.warnings)?;
+        for (operand, &mode) in operands.iter_mut().zip(request.modes.iter()) {
+            operand.mode = mode;
+        }
+        Ok(Self {
+            variant,
+            size,
+            sized: stated.is_some(),
+            operands,
+            target: *target,
+            history: History::default(),
+        })
+    }
+
+    /// Whether its bytes depend on neither symbols nor its address, so it can be encoded at once.
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        let is_number = |expr| matches!(expr, Expr::Int(_) | Expr::Literal(_));
+        !self.is_relative() && self.operands.iter().all(|it| is_number(it.value) && is_number(it.second))
+    }
+
+    /// Its length in this pass. As in vasm, that may depend on its length in the last pass, which
+    /// it remembers. Once `restless`, it no longer shrinks, so that the passes come to an end.
+    pub fn length(&mut self, place: &Place, restless: bool) -> Length {
+        self.history.restless = restless;
+        let operation = self.operation(place, |_, _| {});
+        let settled = self.is_settled(&operation, place);
+        let bytes = self.optimise(operation, place, &mut Vec::new()).iter().map(Operation::length).sum();
+        self.history.length = Some(bytes);
+        Length { bytes, settled }
+    }
+
+    /// Its bytes, with the length that the last pass gave.
+    pub fn encode(&self, place: &Place, code: &mut Code) {
+        code.clear();
+        let operation = self.operation(place, |operand, error| {
+            code.problems.push(ProblemKind::from(error).at(place_of(&modes_of(&self.operands), operand)));
+        });
+        let failures = code.problems.len();
+        for operation in &self.optimise(operation, place, &mut code.problems) {
+            Encoder { operation, sized: self.sized, target: &self.target, here: place.here, code }.encode();
+        }
+        if failures > 0 {
+            // Whatever else was found follows from the value that stood in for the missing one.
+            code.problems.truncate(failures);
+        }
+    }
+
+    /// Whether it is a branch or jump whose length the assembler chooses.
+    pub fn is_unsized_jump(&self) -> bool {
+        match (self.variant.form.slots, self.operands.as_slice()) {
+            ([Slot::Destination], _) => !self.sized,
+            (_, [Operand { mode: Mode::Absolute(Width::Auto), .. }]) => {
+                matches!(self.variant.mnemonic.name(), "jmp" | "jsr")
+            }
+            _ => false,
+        }
+    }
+
+    /// The register list of a `movem` and the bytes it moves, for `_MOVEMREGS` and `_MOVEMBYTES`.
+    #[inline]
+    pub fn moved_registers(&self) -> Option<(RegisterList, i32)> {
+        let list = self.variant.form.slots.iter().zip(&self.operands).find_map(|pair| match pair {
+            (Slot::List(_) | Slot::ReversedList(_), Operand { mode: Mode::List(list), .. }) => Some(*list),
+            (Slot::List(_) | Slot::ReversedList(_), Operand { mode: Mode::Register(one), .. }) => {
+                Some((*one).into())
+            }
+            _ => None,
+        })?;
+        Some((list, list.mask().count_ones() as i32 * i32::from(self.size.bytes())))
+    }
+
+    /// Evaluates the operands. Zero stands in for a value that fails.
+    #[inline]
+    fn operation(&self, place: &Place, mut failed: impl FnMut(usize, expr::Error)) -> Operation {
+        let mut operands = Operands::new();
+        for (position, operand) in self.operands.iter().enumerate() {
+            let mut evaluate = |expr| {
+                place.evaluate(expr).unwrap_or_else(|error| {
+                    failed(position, error);
+                    Value::Int(0)
+                })
+            };
+            operands.push(Operand {
+                mode: operand.mode,
+                value: evaluate(operand.value),
+                second: evaluate(operand.second),
+            });
+        }
+        Operation { variant: self.variant, size: self.size, operands }
+    }
+
+    #[inline]
+    fn optimise(&self, operation: Operation, place: &Place, warnings: &mut Vec<Problem>) -> Sequence {
+        let (here, symbols) = (place.here, place.symbols);
+        Context { target: &self.target, here, symbols, sized: self.sized, history: self.history }
+            .optimise(operation, warnings)
+    }
+
+    /// Whether an operand is measured from the instruction's own address.
+    #[inline]
+    fn is_relative(&self) -> bool {
+        matches!(self.variant.form.slots.last(), Some(Slot::Destination))
+            || self.operands.iter().any(|it| it.mode.class().meets(Modes::PC_DISPLACED | Modes::PC_INDEXED))
+    }
+
+    /// A length can change only with a number, or with a label that the instruction could reach
+    /// from the PC.
+    fn is_settled(&self, operation: &Operation, place: &Place) -> bool {
+        let is_stable = |expr: Expr, value: Value| match value {
+            Value::Address(Address { base: Base::Fixed(_), .. }) => false,
+            Value::Address(address) => address.base != place.here.base,
+            _ => matches!(expr, Expr::Int(_) | Expr::Literal(_)) && !self.is_relative(),
+        };
+        (self.operands.iter().zip(&operation.operands)).all(|(written, now)| {
+            is_stable(written.value, now.value)
+                && (written.second == Expr::Int(0) || is_stable(written.second, now.second))
+        })
+    }
+}
+
+/// Whether `.s` means short, and not single precision.
+fn is_branch(mnemonic: Mnemonic) -> bool {
+    matches!(mnemonic.variants(), [first, ..] if matches!(first.form.slots, [Slot::Destination]))
+}
