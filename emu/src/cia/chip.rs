@@ -35,8 +35,6 @@ const CRA_SERIAL_OUT: u8 = 1 << 6;
 const CRB_COUNTS_A: u8 = 1 << 6;
 const CRB_WRITES_ALARM: u8 = 1 << 7;
 
-/// Ticks from a flag until the interrupt pin follows it.
-const INTERRUPT_DELAY: u64 = 1;
 /// A bit goes out on every second underflow of timer A.
 const UNDERFLOWS_PER_BYTE: u8 = 16;
 
@@ -104,13 +102,11 @@ impl Cia {
             TBLO | TBHI => b.counter.to_le_bytes()[usize::from(register - TBLO)],
             TODLO..=TODHI => self.tod.peek(register - TODLO),
             SDR => self.sdr,
-            ICR if self.interrupting_since.is_some_and(|since| since <= self.tick) => {
-                self.flags | INTERRUPTING
-            }
+            ICR if self.interrupting_since.is_some() => self.flags | INTERRUPTING,
             ICR => self.flags,
             CRA => a.control,
             CRB => b.control,
-            _ => 0,
+            _ => 0xff,
         }
     }
 
@@ -228,7 +224,7 @@ impl Cia {
     fn raise(&mut self, flags: u8) {
         self.flags |= flags;
         if self.flags & self.mask != 0 {
-            self.interrupting_since.get_or_insert(self.tick + INTERRUPT_DELAY);
+            self.interrupting_since.get_or_insert(self.tick);
         }
     }
 }

@@ -27,15 +27,15 @@ const NEVER: u64 = u64::MAX;
 /// Colour clocks in one tick of the E clock.
 const TICK: u64 = 5;
 /// Where in a tick time 0 falls.
-const PHASE: u64 = 0;
+const PHASE: u64 = 2;
 /// Colour clocks that the CPU needs, at the least, to fall in with the E clock.
-const SYNC_DELAY: u64 = 3;
+const SYNC_DELAY: u64 = 2;
 
 const LINE: u64 = 227;
 /// Colour clocks from the start of a line until CIA-B's TOD counts it.
-const HSYNC_DELAY: u64 = 0x30;
+const HSYNC_DELAY: u64 = 0x65;
 /// Colour clocks from the start of a frame until CIA-A's TOD counts it.
-const VSYNC_DELAY: u64 = 5 * LINE + 0x60;
+const VSYNC_DELAY: u64 = 5 * LINE + 0xb5;
 
 /// Each chip answers when its address line is low: CIA-A on the low byte, CIA-B on the high.
 const NOT_A: u32 = 1 << 12;
@@ -75,9 +75,9 @@ impl Default for Cias {
 }
 
 impl Cias {
-    /// When an access that the CPU begins now takes place.
+    /// When an access that the CPU begins now takes place: just after a tick.
     pub fn access_time(&self, now: u64) -> u64 {
-        time_of(tick_at(now + SYNC_DELAY + TICK - 1))
+        time_of(tick_at(now + SYNC_DELAY + TICK - 1)) + 1
     }
 
     /// Reads the word at an address in $a00000-$bfffff.

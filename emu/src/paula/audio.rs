@@ -70,23 +70,22 @@ impl Audio {
     }
 
     pub fn uses_dma(&self) -> bool {
-        self.channels.iter().any(|channel| channel.has_dma)
+        self.channels.iter().any(|channel| channel.has_dma | channel.wants_word)
     }
 
     pub fn take_requests(&mut self) -> u8 {
-        self.channels.iter_mut().rev().fold(0, |requests, channel| {
-            requests << 1 | u8::from(std::mem::take(&mut channel.wants_word) & channel.has_dma)
-        })
+        self.channels
+            .iter_mut()
+            .rev()
+            .fold(0, |requests, channel| requests << 1 | u8::from(std::mem::take(&mut channel.wants_word)))
     }
 
-    /// A word comes by DMA, unless the channel was switched off since it asked.
+    /// A word comes by DMA, even if the channel was switched off since it asked.
     pub fn deliver(&mut self, index: usize, word: u16, now: u64, interrupts: &mut Interrupts) {
         let channel = &mut self.channels[index & 3];
-        if channel.has_dma {
-            channel.advance_pointer();
-            let modulation = channel.receive(word, now, interrupts);
-            self.propagate(index & 3, modulation, now);
-        }
+        channel.advance_pointer();
+        let modulation = channel.receive(word, now, interrupts);
+        self.propagate(index & 3, modulation, now);
     }
 
     pub fn next_event(&self) -> u64 {

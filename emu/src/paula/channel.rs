@@ -7,9 +7,6 @@
 use super::NEVER;
 use super::interrupts::{Interrupt, Interrupts};
 
-/// Colour clocks from the state machine's request until INTREQ shows it.
-const INTERRUPT_DELAY: u64 = 1;
-
 /// The manual numbers these 000, 001, 101, 010 and 011.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
@@ -117,7 +114,7 @@ impl Channel {
             }
             State::Restarting => {
                 self.state = State::AwaitingFirstWord;
-                interrupts.request(self.interrupt, now + INTERRUPT_DELAY);
+                interrupts.request(self.interrupt, now + 1);
                 self.ask_for_word(now, interrupts);
                 if self.words_left != 1 {
                     self.words_left = self.words_left.wrapping_sub(1);
@@ -173,7 +170,7 @@ impl Channel {
             (self.wants_word, self.restarts) = (true, self.words_left == 1);
         }
         if std::mem::take(&mut self.owes_interrupt) || !self.has_dma {
-            interrupts.request(self.interrupt, now + INTERRUPT_DELAY);
+            interrupts.request(self.interrupt, now);
         }
     }
 

@@ -39,10 +39,8 @@ impl Interrupt {
 const LEVELS: [u8; 15] = [1, 1, 1, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6];
 const INTEN: u16 = 1 << 14;
 
-/// Colour clocks from a write on the bus until INTENA or INTREQ holds it.
-const WRITE_DELAY: u64 = 1;
 /// Colour clocks from a change in INTENA or INTREQ until the CPU can see the new level.
-const LEVEL_DELAY: u64 = 4;
+const LEVEL_DELAY: u64 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Change {
@@ -67,12 +65,12 @@ pub(super) struct Interrupts {
 
 impl Interrupts {
     pub fn write_intena(&mut self, value: u16, now: u64) {
-        self.schedule(now + WRITE_DELAY, Change::Intena(value));
+        self.schedule(now, Change::Intena(value));
     }
 
     pub fn write_intreq(&mut self, value: u16, now: u64) {
         let value = if value & SetClear::SET == 0 { value & !self.held } else { value };
-        self.schedule(now + WRITE_DELAY, Change::Intreq(value));
+        self.schedule(now, Change::Intreq(value));
     }
 
     pub fn request(&mut self, interrupt: Interrupt, at: u64) {

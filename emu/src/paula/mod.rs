@@ -157,7 +157,7 @@ impl Paula {
         self.interrupts.run_to(now);
     }
 
-    /// Whether any audio channel has its DMA on. While none has, no line needs [`Self::audio_requests`].
+    /// Whether any audio channel has its DMA on or a word to come. If not, no line needs [`Self::audio_requests`].
     pub fn uses_audio_dma(&self) -> bool {
         self.audio.uses_dma()
     }
