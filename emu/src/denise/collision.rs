@@ -75,7 +75,7 @@ pub fn can_add_to(clxdat: u16, scene: &Scene) -> bool {
 /// The collisions of one line.
 pub fn detect(scene: &Scene, planes: &Dots, sprites: &SpriteLayer) -> u16 {
     let (scale, mut found) = (scene.scale(), 0);
-    for (span, mode) in scene.spans(0) {
+    for (span, mode) in scene.spans() {
         let rules = Rules::of(mode);
         for shown in scene.open.iter().map(|open| overlap(open, &span)) {
             let dots = &planes[shown.start * scale..shown.end * scale];

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::picture::Dot;
-use super::priority::{BORDER, MODE_DELAY, SPRITE};
-use super::scene::{ColourChange, Scene, overlap};
+use super::priority::{BORDER, SPRITE, dual_register};
+use super::scene::{ColourChange, Mode, Scene, overlap};
 use super::shifter::Dots;
 use super::{LEFT, RIGHT};
 use crate::agnus::LINE_CLOCKS;
@@ -45,12 +45,20 @@ impl Palette {
 
     /// The two highest planes say whether the other four are a register, or the blue, red or green of
     /// the colour that is otherwise held from the dot before.
-    fn hold_and_modify(&self, held: &mut u16, planes: &[u8], registers: &mut [u8], dots: &mut [Dot]) {
+    fn hold_and_modify(
+        &self,
+        mode: Mode,
+        held: &mut u16,
+        planes: &[u8],
+        registers: &mut [u8],
+        dots: &mut [Dot],
+    ) {
         const KEPT: [u16; 4] = [0, 0xff0, 0x0ff, 0xf0f];
         const GUN: [u16; 4] = [0, 0x001, 0x100, 0x010];
         for ((dot, register), &planes) in dots.iter_mut().zip(registers).zip(planes) {
             let planes = if *register == BORDER { 0 } else { planes };
-            let (control, low) = (usize::from(planes >> 4 & 3), planes & 15);
+            let low = if mode.is_dual() { dual_register(mode, planes) } else { planes & 15 };
+            let control = usize::from(planes >> 4 & 3);
             let from_register = if control == 0 { self.colour(low) } else { 0 };
             *held = *held & KEPT[control] | (u16::from(low) * GUN[control]) | from_register;
             *dot = if *register & SPRITE != 0 { self.colour(*register) } else { *held }.to_le_bytes();
@@ -90,13 +98,20 @@ pub fn paint_border(scene: &Scene, row: &mut [Dot]) -> Tail {
 /// Paints a row, at `scene.scale()` dots a pixel.
 pub fn paint(scene: &Scene, planes: &Dots, registers: &mut Dots, row: &mut [Dot]) -> Tail {
     let (scale, mut held) = (scene.scale(), scene.colours[0]);
-    for (span, mode) in scene.spans(MODE_DELAY) {
-        let span = overlap(&span, &(LEFT..RIGHT));
-        for_each_stretch(scene, span, |stretch, palette| {
+    for (span, mode) in scene.spans() {
+        if mode.holds_and_modifies() && scene.open.first().is_some_and(|open| open.start < LEFT) {
+            // The colour that enters the picture was made further left.
+            for_each_stretch(scene, overlap(&span, &(0..LEFT)), |stretch, palette| {
+                let (from, unseen) =
+                    (stretch.start * scale..stretch.end * scale, &mut [Dot::default(); 2 * LEFT]);
+                palette.hold_and_modify(mode, &mut held, &planes[from.clone()], &mut registers[from], unseen);
+            });
+        }
+        for_each_stretch(scene, overlap(&span, &(LEFT..RIGHT)), |stretch, palette| {
             let from = stretch.start * scale..stretch.end * scale;
             let dots = &mut row[from.start - LEFT * scale..from.end - LEFT * scale];
             if mode.holds_and_modifies() {
-                palette.hold_and_modify(&mut held, &planes[from.clone()], &mut registers[from], dots);
+                palette.hold_and_modify(mode, &mut held, &planes[from.clone()], &mut registers[from], dots);
             } else {
                 palette.look_up(&registers[from], dots);
                 held = dots.last().map_or(held, |&dot| u16::from_le_bytes(dot));

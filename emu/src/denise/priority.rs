@@ -8,9 +8,6 @@ use super::sprites::SpriteLayer;
 pub const SPRITE: u8 = 0x40;
 pub const BORDER: u8 = 0x80;
 
-/// Pixels from the bus cycle of a write to `BPLCON0` or `BPLCON2` to the first that it affects.
-pub const MODE_DELAY: isize = 2;
-
 /// The bit of `BPLCON2` that puts the second playfield in front of the first.
 const PF2PRI: u16 = 0x0040;
 /// The last priority code that the manual allows: the playfield is behind all sprites.
@@ -28,19 +25,25 @@ fn split(planes: u8) -> [u8; 2] {
     [planes, planes >> 1].map(|bits| bits & 1 | bits >> 1 & 2 | bits >> 2 & 4)
 }
 
+/// Which of two playfields shows: false for the first, which includes the background.
+#[inline]
+fn second_shows(mode: Mode, [first, second]: [u8; 2]) -> bool {
+    (second != 0) & ((mode.bplcon2 & PF2PRI != 0) | (first == 0))
+}
+
+/// The colour register of two playfields. One with a forbidden priority shows the background colour.
+#[inline]
+pub fn dual_register(mode: Mode, planes: u8) -> u8 {
+    let masks = priority_codes(mode).map(|code| if code <= BEHIND_SPRITES { 0xff } else { 0 });
+    let [first, second] = split(planes);
+    if second_shows(mode, [first, second]) { (8 + second) & masks[1] } else { first & masks[0] }
+}
+
 fn show_playfields(mode: Mode, planes: &[u8], registers: &mut [u8]) {
-    let [first_is_valid, second_is_valid] = priority_codes(mode).map(|code| code <= BEHIND_SPRITES);
     let dots = registers.iter_mut().zip(planes);
     if mode.is_dual() {
-        let second_in_front = mode.bplcon2 & PF2PRI != 0;
-        // A playfield with a forbidden code still covers the other, but in the background colour.
-        let masks = [first_is_valid, second_is_valid].map(|valid| if valid { 0xff } else { 0 });
-        for (register, &planes) in dots {
-            let [first, second] = split(planes);
-            let second_shows = (second != 0) & (second_in_front | (first == 0));
-            *register = if second_shows { (8 + second) & masks[1] } else { first & masks[0] };
-        }
-    } else if second_is_valid || mode.holds_and_modifies() {
+        dots.for_each(|(register, &planes)| *register = dual_register(mode, planes));
+    } else if priority_codes(mode)[1] <= BEHIND_SPRITES || mode.holds_and_modifies() {
         registers.copy_from_slice(planes);
     } else {
         // With a forbidden code, the fifth plane hides the four below it.
@@ -50,18 +53,18 @@ fn show_playfields(mode: Mode, planes: &[u8], registers: &mut [u8]) {
     }
 }
 
+/// A sprite competes only with the playfield that shows. A single playfield counts as the second.
 #[inline]
 fn hides(mode: Mode, planes: u8, pair: u16) -> bool {
-    let [first_code, second_code] = priority_codes(mode);
-    let [first, second] = if mode.is_dual() { split(planes) } else { [0, planes] };
-    first != 0 && pair >= first_code || second != 0 && pair >= second_code
+    let playfield = usize::from(!mode.is_dual() || second_shows(mode, split(planes)));
+    planes != 0 && pair >= priority_codes(mode)[playfield]
 }
 
 /// Fills `registers` for the whole line.
 pub fn resolve(scene: &Scene, planes: &Dots, sprites: &SpriteLayer, registers: &mut Dots) {
     let scale = scene.scale();
     registers.fill(BORDER);
-    for (span, mode) in scene.spans(MODE_DELAY) {
+    for (span, mode) in scene.spans() {
         for shown in scene.open.iter().map(|open| overlap(open, &span)) {
             let dots = shown.start * scale..shown.end * scale;
             show_playfields(mode, &planes[dots.clone()], &mut registers[dots]);

@@ -8,6 +8,9 @@ use super::window::Window;
 use crate::agnus::{Line, Write};
 use crate::registers::*;
 
+/// Pixels from the bus cycle of a write to `BPLCON2` to the first that it affects.
+const PRIORITY_DELAY: usize = 4;
+
 /// The position that the beam has when a bus cycle on colour clock `h` takes place.
 pub fn position(h: u8) -> usize {
     2 * usize::from(h)
@@ -81,12 +84,14 @@ impl PartialEq for Scene {
 }
 
 impl Scene {
-    /// Cuts the line where the mode changes, for a stage that sees each write `delay` pixels late.
-    pub fn spans(&self, delay: isize) -> impl Iterator<Item = (Range<usize>, Mode)> {
-        let ends = self.mode_changes.iter().map(move |&(x, next)| (x.saturating_add_signed(delay), next));
-        ends.chain([(RIGHT, self.mode)]).scan((0, self.mode), |(start, mode), (end, next)| {
-            Some((std::mem::replace(start, end)..end, std::mem::replace(mode, next)))
-        })
+    /// Cuts the line where the mode changes.
+    pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, Mode)> {
+        self.mode_changes.iter().copied().chain([(RIGHT, self.mode)]).scan(
+            (0, self.mode),
+            |(start, mode), (end, next)| {
+                Some((std::mem::replace(start, end)..end, std::mem::replace(mode, next)))
+            },
+        )
     }
 
     /// Each mode that the line has.
@@ -159,7 +164,9 @@ impl Registers {
         }
         if mode != self.mode {
             self.mode = mode;
-            scene.mode_changes.push((x, mode));
+            let x = if register == BPLCON2 { x + PRIORITY_DELAY } else { x };
+            let earliest = scene.mode_changes.last().map_or(0, |&(x, _)| x);
+            scene.mode_changes.push((x.max(earliest), mode));
         }
     }
 }

@@ -4,6 +4,8 @@
 //! theirs when the pixel counter's low bits next equal their delay in `BPLCON1`, and then shift out
 //! sixteen bits and zeros after them. Words that are replaced before that moment are lost.
 
+use std::ops::Range;
+
 use super::RIGHT;
 use super::scene::{Mode, Scene};
 use crate::agnus::Loads;
@@ -11,74 +13,101 @@ use crate::agnus::Loads;
 /// One byte for each dot of a line, with room for a word that starts at the very end.
 pub type Dots = [u8; 2 * (RIGHT + 32)];
 
-/// Pixels from the bus cycle of a write to `BPLCON0` or `BPLCON1` to the first load that it affects.
-const MODE_DELAY: isize = 2;
+/// A word's sixteen dots.
+type WordDots = [u8; 16];
 
-/// The bits of a byte, highest first, each in a byte of its own.
-static SPREAD: [u64; 256] = {
-    let (mut table, mut index) = ([0; 256], 0);
-    while index < 256 * 8 {
-        table[index / 8] |= ((index as u64 / 8) >> (7 - index % 8) & 1) << (8 * (index % 8));
+/// For each plane: the bits of a byte, highest first, each in that plane's place in a byte of its own.
+static SPREAD: [[u64; 256]; 6] = {
+    let (mut tables, mut index) = ([[0; 256]; 6], 0);
+    while index < 6 * 256 * 8 {
+        let (plane, byte, dot) = (index / (256 * 8), index / 8 % 256, index % 8);
+        tables[plane][byte] |= (byte as u64 >> (7 - dot) & 1) << (8 * dot + plane);
         index += 1;
     }
-    table
+    tables
 };
+
+/// Planes that shift together: plane `first`, counted from 0, and those `step` apart after it.
+#[derive(Clone, Copy)]
+struct Group {
+    first: usize,
+    step: usize,
+}
+
+const ALL: Group = Group { first: 0, step: 1 };
+const ODD: Group = Group { first: 0, step: 2 };
+const EVEN: Group = Group { first: 1, step: 2 };
 
 /// Fills `planes` with the line's plane bits, at `scene.scale()` dots a pixel.
 pub fn shift_out(scene: &Scene, loads: &Loads, planes: &mut Dots) {
-    let mut even = [0; size_of::<Dots>()];
     planes.fill(0);
-    shift_playfield::<0>(scene, loads, planes);
-    if scene.planes() > 1 {
-        shift_playfield::<1>(scene, loads, &mut even);
-        let used = RIGHT * scene.scale();
-        planes[..used].iter_mut().zip(&even).for_each(|(odd, even)| *odd |= even);
+    if scene.modes().all(|mode| EVEN.delay(mode) == ODD.delay(mode)) {
+        return ALL.shift(scene, loads, planes);
     }
+    let mut even = [0; size_of::<Dots>()];
+    ODD.shift(scene, loads, planes);
+    EVEN.shift(scene, loads, &mut even);
+    planes[..RIGHT * scene.scale()].iter_mut().zip(&even).for_each(|(odd, even)| *odd |= even);
 }
 
-/// Shifts out plane `FIRST`, counted from 0, and every second one after it.
-fn shift_playfield<const FIRST: usize>(scene: &Scene, loads: &Loads, dots: &mut Dots) {
-    let (at, scale) = (loads.at(), scene.scale());
-    let words = [0, 2, 4].map(|plane| loads.words(FIRST + plane));
-    let mut next = 0;
-    for (span, mode) in scene.spans(MODE_DELAY) {
-        let delay = usize::from(mode.bplcon1 >> (4 * FIRST) & 15);
-        while let Some(&h) = at.get(next) {
-            let clock = matching_clock((usize::from(h) + 1).max(span.start / 2), delay, mode);
-            if 2 * clock >= span.end {
-                break;
-            }
-            if at.get(next + 1).is_none_or(|&replaced| clock <= replaced.into()) {
-                let mut halves = [0; 2];
-                for (plane, words) in (FIRST..mode.planes()).step_by(2).zip(words) {
-                    let [left, right] =
-                        words[next].to_be_bytes().map(|byte| SPREAD[usize::from(byte)] << plane);
-                    halves = [halves[0] | left, halves[1] | right];
+impl Group {
+    fn delay(self, mode: Mode) -> usize {
+        usize::from(mode.bplcon1 >> (4 * self.first) & 15)
+    }
+
+    fn shift(self, scene: &Scene, loads: &Loads, dots: &mut Dots) {
+        let (at, scale, mut next) = (loads.at(), scene.scale(), 0);
+        for (span, mode) in scene.spans() {
+            let (delay, period) = (self.delay(mode), if mode.is_hires() { 4 } else { 8 });
+            let doubled = scale > 1 && !mode.is_hires();
+            while let Some(&h) = at.get(next) {
+                let ready = usize::from(h).max(span.start / 2) + 1;
+                let clock = ready + ((delay / 2).wrapping_sub(ready) & (period - 1));
+                let Some(room) = (span.end / 2).checked_sub(clock) else { break };
+                if at.get(next + 1).is_some_and(|&replaced| clock > replaced.into()) {
+                    next += 1;
+                    continue;
                 }
-                let start = (2 * clock + 1 + delay % 2) * scale;
-                put(
-                    &mut dots[start..],
-                    halves.map(u64::to_le_bytes).as_flattened(),
-                    scale > 1 && !mode.is_hires(),
-                );
+                // A word that is followed a whole period later is not replaced early, and leaves no gap.
+                let followed = at[next..]
+                    .windows(2)
+                    .take_while(|pair| usize::from(pair[1].wrapping_sub(pair[0])) == period);
+                let run = next..next + if doubled { 1 } else { followed.count().clamp(1, room / period + 1) };
+                let dots = &mut dots[(2 * clock + 1 + delay % 2) * scale..];
+                self.spread(mode, loads, run.clone(), dots.as_chunks_mut().0);
+                if doubled {
+                    (0..32).rev().for_each(|dot| dots[dot] = dots[dot / 2]);
+                }
+                next = run.end;
             }
-            next += 1;
         }
     }
-}
 
-/// The first colour clock from `ready` on at which the counter matches a playfield's delay.
-#[inline]
-fn matching_clock(ready: usize, delay: usize, mode: Mode) -> usize {
-    let period = if mode.is_hires() { 4 } else { 8 };
-    ready + ((delay / 2).wrapping_sub(ready) & (period - 1))
-}
+    fn spread(self, mode: Mode, loads: &Loads, run: Range<usize>, dots: &mut [WordDots]) {
+        let spread = match mode.planes().saturating_sub(self.first).div_ceil(self.step) {
+            0 => Self::spread_planes::<0>,
+            1 => Self::spread_planes::<1>,
+            2 => Self::spread_planes::<2>,
+            3 => Self::spread_planes::<3>,
+            4 => Self::spread_planes::<4>,
+            5 => Self::spread_planes::<5>,
+            _ => Self::spread_planes::<6>,
+        };
+        spread(self, loads, run.start, &mut dots[..run.len()]);
+    }
 
-#[inline]
-fn put(dots: &mut [u8], pixels: &[u8], doubled: bool) {
-    if doubled {
-        dots.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(pair, &pixel)| *pair = [pixel; 2]);
-    } else {
-        dots[..pixels.len()].copy_from_slice(pixels);
+    fn spread_planes<const COUNT: usize>(self, loads: &Loads, first_word: usize, dots: &mut [WordDots]) {
+        let planes: [_; COUNT] = std::array::from_fn(|n| {
+            let plane = self.first + n * self.step;
+            (&loads.words(plane)[first_word..][..dots.len()], &SPREAD[plane])
+        });
+        for (index, dots) in dots.iter_mut().enumerate() {
+            let (mut left, mut right) = (0, 0);
+            for (words, spread) in planes {
+                left |= spread[usize::from(words[index] >> 8)];
+                right |= spread[usize::from(words[index] & 0xff)];
+            }
+            *dots = (u128::from(right) << 64 | u128::from(left)).to_le_bytes();
+        }
     }
 }

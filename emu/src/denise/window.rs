@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use super::RIGHT;
 use super::scene::{overlap, position};
-use super::{LEFT, RIGHT};
 use crate::registers::DIWSTRT;
 
 /// The values of the pixel counter.
@@ -15,7 +15,7 @@ pub const COUNTER: Range<usize> = 2..0x1c8;
 /// Pixels from the bus cycle of a write to the first comparison with the new value.
 const WRITE_DELAY: usize = 2;
 /// Pixels from the first write of `BPL1DAT` in a line to the end of the border.
-const BORDER_DELAY: usize = 3;
+const BORDER_DELAY: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Window {
@@ -38,7 +38,7 @@ impl Window {
     #[inline]
     pub fn begin_line(&mut self, first_load: Option<u8>) {
         self.reached = COUNTER.start;
-        self.unblanked = first_load.map_or(RIGHT, |h| position(h) + BORDER_DELAY).max(LEFT)..RIGHT;
+        self.unblanked = first_load.map_or(RIGHT, |h| position(h) + BORDER_DELAY)..RIGHT;
     }
 
     pub fn write(&mut self, x: usize, register: u16, value: u16, open: &mut Vec<Range<usize>>) {
@@ -52,10 +52,16 @@ impl Window {
     #[inline]
     pub fn end_line(&mut self, open: &mut Vec<Range<usize>>) {
         self.count_to(COUNTER.end, open);
+        // The counter starts again before the picture ends.
+        let early_start = self.hstart + COUNTER.len();
+        if (COUNTER.end..RIGHT).contains(&early_start) {
+            self.pass(early_start, open);
+            self.is_open = true;
+        }
         self.pass(RIGHT, open);
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_to(&mut self, end: usize, open: &mut Vec<Range<usize>>) {
         for (edge, opens) in [(self.hstart, true), (self.hstop, false)] {
             if (self.reached..end).contains(&edge) {
