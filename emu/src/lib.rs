@@ -5,6 +5,7 @@ mod board;
 pub mod cia;
 pub mod cpu;
 pub mod denise;
+mod idle;
 pub mod input;
 mod machine;
 pub mod memory;

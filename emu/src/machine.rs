@@ -6,6 +6,7 @@ use crate::agnus::Position;
 use crate::board::Board;
 use crate::cpu::{Cpu, State};
 use crate::denise::Picture;
+use crate::idle::Idle;
 use crate::input::Input;
 use crate::memory::{ADDRESS_MASK, Memory, RamError, RamSizes, Region};
 use crate::observe::{Observer, Step, Watcher};
@@ -48,6 +49,7 @@ enum Goal {
 pub struct Machine {
     cpu: Cpu,
     board: Box<Board>,
+    idle: Idle,
 }
 
 impl Machine {
@@ -56,7 +58,7 @@ impl Machine {
         let mut memory = Memory::new(ram)?;
         let mut cpu = Cpu::default();
         let os = Os::boot(executable, &launch, &mut memory, &mut cpu)?;
-        Ok(Self { cpu, board: Box::new(Board::new(memory, os)) })
+        Ok(Self { cpu, board: Box::new(Board::new(memory, os)), idle: Idle::default() })
     }
 
     /// Runs to the start of the next frame. A [`Stop`] is final: every later run gives it again.
@@ -77,11 +79,18 @@ impl Machine {
     fn run(&mut self, goal: Goal) -> Result<Reached, Stop> {
         let (cpu, board) = (&mut self.cpu, &mut *self.board);
         let frame = board.beam.frame;
+        let may_skip = goal != Goal::Instruction && !board.stepped;
+        let address = if let Goal::Address(address) = goal { Some(address) } else { None };
+        self.idle.start_run();
         let reached = loop {
             if let Some(stop) = &board.stop {
                 return Err(stop.clone());
             }
-            cpu.step(board);
+            if may_skip {
+                self.idle.step(cpu, board, address);
+            } else {
+                cpu.step(board);
+            }
             board.catch_up();
             let now = board.now;
             let paused = board.watcher.as_mut().is_some_and(|watcher| watcher.stepped(next_step(cpu, now)));

@@ -11,7 +11,7 @@ use crate::observe::{Observer, SlotOwner, Writer};
 use crate::os;
 
 /// The address bits that choose a custom register.
-const REGISTER_BITS: u32 = 0x1fe;
+pub(super) const REGISTER_BITS: u32 = 0x1fe;
 
 impl Board {
     /// Spends a bus cycle on the chip bus, and gives the time of its slot.

@@ -4,10 +4,12 @@
 //! order. Between events nothing changes that the CPU could notice, and so nothing is stepped.
 
 mod bus;
+mod calm;
 mod custom;
 mod dma;
 mod timetable;
 
+pub use calm::{Calm, Conditions};
 use custom::Delayed;
 use timetable::{Event, NEVER, Timetable};
 
@@ -53,7 +55,7 @@ pub struct Board {
     /// Until this time, the slot map alone decides when the CPU gets the bus.
     calm_until: u64,
     /// No short cuts: every colour clock is an event, at which all the chips catch up.
-    stepped: bool,
+    pub stepped: bool,
     dmacon: u16,
     planes: Planes,
     sprites: Sprites,

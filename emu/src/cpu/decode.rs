@@ -256,11 +256,11 @@ fn look_up<B: Bus>(core: Core<B>) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::timing::FlatBus;
+    use crate::cpu::dry::DryBus;
 
     #[test]
     fn every_legal_opcode_has_one_form() {
-        let forms = InstructionSet::<FlatBus>::FORMS;
+        let forms = InstructionSet::<DryBus>::FORMS;
         let mut legal = 0;
         for opcode in (0..=u16::MAX).filter(|opcode| !matches!(opcode >> 12, 0xa | 0xf)) {
             let count = forms.iter().filter(|form| form.matches(opcode)).count();

@@ -11,6 +11,7 @@
 mod alu;
 mod bus;
 mod decode;
+mod dry;
 mod exception;
 mod instructions;
 mod operand;
@@ -19,6 +20,7 @@ mod timing;
 
 use alu::Flags;
 pub use bus::{Bus, Space};
+pub(crate) use dry::Request;
 pub use exception::Exception;
 use pipeline::{Core, Outcome};
 pub use timing::instruction_cycles;
@@ -77,7 +79,7 @@ impl Cpu {
     pub fn step<B: Bus>(&mut self, bus: &mut B) {
         // An aborted instruction has already gone to its exception handler.
         let _ = if self.executes_next() {
-            self.trace_due = self.system & TRACE != 0;
+            self.trace_due = self.is_tracing();
             decode::execute(Core { cpu: self, bus })
         } else {
             self.attend(bus)
@@ -146,6 +148,11 @@ impl Cpu {
         (self.state == State::Running) & !self.trace_due & !self.accepts_interrupt(self.sampled_level)
     }
 
+    /// Whether nothing but a new interrupt, if that, will make the processor do anything.
+    pub fn is_asleep(&self) -> bool {
+        self.state != State::Running && !self.trace_due && !self.accepts_interrupt(self.sampled_level)
+    }
+
     /// Whether the interrupt mask lets this level through.
     #[inline]
     pub fn accepts_interrupt(&self, level: u8) -> bool {
@@ -162,6 +169,12 @@ impl Cpu {
     #[inline]
     pub fn is_supervisor(&self) -> bool {
         self.system & SUPERVISOR != 0
+    }
+
+    /// Whether each instruction is followed by a trace exception.
+    #[inline]
+    pub fn is_tracing(&self) -> bool {
+        self.system & TRACE != 0
     }
 
     /// The status register.

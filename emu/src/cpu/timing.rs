@@ -3,54 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::operand::Operand;
-use super::{Bus, Cpu, Exception, SUPERVISOR, Space};
-
-/// A memory with no wait states: the instruction at address 0, and one value in every operand.
-pub(super) struct FlatBus<'a> {
-    code: &'a [u8],
-    operand: u16,
-    clocks: u32,
-    exception: Option<Exception>,
-}
-
-impl FlatBus<'_> {
-    fn code_word(&self, address: u32) -> u16 {
-        let rest = self.code.get(address as usize..);
-        rest.and_then(<[u8]>::first_chunk).map_or(0, |&bytes| u16::from_be_bytes(bytes))
-    }
-}
-
-impl Bus for FlatBus<'_> {
-    fn fetch(&mut self, address: u32, _: Space) -> u16 {
-        self.idle(4);
-        self.code_word(address)
-    }
-
-    fn read_word(&mut self, _: u32, _: Space) -> u16 {
-        self.idle(4);
-        self.operand
-    }
-
-    fn read_byte(&mut self, address: u32, space: Space) -> u8 {
-        self.read_word(address, space) as u8
-    }
-
-    fn write_word(&mut self, _: u32, _: u16, _: Space) {
-        self.idle(4);
-    }
-
-    fn write_byte(&mut self, _: u32, _: u8, _: Space) {
-        self.idle(4);
-    }
-
-    fn idle(&mut self, clocks: u32) {
-        self.clocks += clocks;
-    }
-
-    fn exception(&mut self, _: &Cpu, exception: Exception) {
-        self.exception.get_or_insert(exception);
-    }
-}
+use super::{Cpu, Exception, Request, SUPERVISOR};
 
 /// Condition codes, the data register in bits 9 to 11, and the other operand. Between them they take
 /// each condition both ways, and reach the extremes of every count, product and quotient.
@@ -85,16 +38,28 @@ pub fn instruction_cycles(code: &[u8]) -> Option<RangeInclusive<u32>> {
 }
 
 fn time(code: &[u8], opcode: u16, (ccr, register, operand): (u16, u32, u16)) -> Option<u32> {
-    let mut bus = FlatBus { code, operand, clocks: 0, exception: None };
+    let word_at = |address: u32| {
+        let bytes = code.get(address as usize..).and_then(<[u8]>::first_chunk);
+        bytes.map_or(0, |&bytes| u16::from_be_bytes(bytes))
+    };
     let mut cpu = Cpu::default();
     cpu.set_sr(SUPERVISOR | ccr);
     if Operand::of(opcode).direct().is_some() {
         cpu.registers[usize::from(opcode & 7)] = operand.into();
     }
     cpu.registers[usize::from(opcode >> 9 & 7)] |= register;
-    cpu.start_at(0, [opcode, bus.code_word(2)]);
-    cpu.step(&mut bus);
-    matches!(bus.exception, None | Some(Exception::Trap(_))).then_some(bus.clocks)
+    cpu.start_at(0, [opcode, word_at(2)]);
+    let (mut clocks, mut completes) = (0, true);
+    cpu.step_dry(&mut |request| {
+        clocks += request.clocks();
+        match request {
+            Request::Fetch(address) => return word_at(address),
+            Request::Exception(exception) => completes &= matches!(exception, Exception::Trap(_)),
+            _ => {}
+        }
+        operand
+    });
+    completes.then_some(clocks)
 }
 
 #[cfg(test)]

@@ -192,9 +192,27 @@ impl Blitter {
         self.reach.clone()
     }
 
+    /// How many working cycles have had their slot.
+    #[inline]
+    pub fn elapsed(&self) -> u32 {
+        self.elapsed
+    }
+
+    /// Which of the slots offered next a coasting blitter takes, as a pattern that repeats.
+    #[inline]
+    pub fn appetite(&self) -> u16 {
+        self.sequence.slots_taken_from(self.elapsed)
+    }
+
+    /// Whether a write to any of these addresses may be among those that have not settled.
+    #[inline]
+    pub fn may_write_in(&self, addresses: &Range<u32>, memory: &Memory) -> bool {
+        self.is_active() && memory.chip_overlaps(&self.reach, addresses)
+    }
+
     /// Whether a write to this address may be among those that have not settled.
     #[inline]
     pub fn may_write(&self, address: u32, memory: &Memory) -> bool {
-        self.is_active() && memory.chip_overlaps(&self.reach, &(address & !1..(address & !1).wrapping_add(2)))
+        self.may_write_in(&(address & !1..(address & !1).wrapping_add(2)), memory)
     }
 }

@@ -73,6 +73,13 @@ impl Sequence {
         self.takes >> (count % PERIOD) & 1 != 0
     }
 
+    /// One bit for each cycle of a period that starts after `count` cycles, set if it takes the slot.
+    #[inline]
+    pub fn slots_taken_from(&self, count: u32) -> u16 {
+        let takes = u32::from(self.takes);
+        ((takes << PERIOD | takes) >> (count % PERIOD)) as u16 & ((1 << PERIOD) - 1)
+    }
+
     #[inline]
     pub fn takes_every_slot(&self) -> bool {
         self.takes == (1 << PERIOD) - 1
