@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use crate::agnus::Line;
+use crate::os::Os;
 
 /// Watches the machine without changing it. `()` watches nothing and costs nothing.
 pub trait Observer {
@@ -77,13 +78,9 @@ pub trait Observer {
     #[inline]
     fn slot_used(&mut self, _owner: SlotOwner, _now: u64) {}
 
-    /// The operating system has given the program this memory, having been asked for chip RAM or not.
+    /// The operating system has served a call, which may have allocated or freed memory.
     #[inline]
-    fn allocated(&mut self, _memory: Range<u32>, _chip: bool) {}
-
-    /// The program has given this memory back.
-    #[inline]
-    fn freed(&mut self, _memory: Range<u32>) {}
+    fn os_called(&mut self, _os: &Os) {}
 }
 
 impl Observer for () {}

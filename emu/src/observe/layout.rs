@@ -3,6 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use hunker_hunk::Executable;
+
+use crate::memory::ADDRESS_MASK;
+use crate::os::{Os, Owner};
+
+/// Where Kickstart would be.
+pub(super) const ROM: Range<u32> = 0xf8_0000..ADDRESS_MASK + 1;
+/// No chip RAM lies above this.
+const CHIP_END: u32 = 0x20_0000;
+/// The two long words below this are no vectors, but where null pointers point.
+const FIRST_VECTOR: u32 = 8;
+
 /// What an [`Area`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
@@ -13,7 +25,7 @@ pub enum Use {
     },
     /// Memory from the operating system.
     Allocation {
-        /// Chip RAM was asked for.
+        /// It lies in chip RAM.
         chip: bool,
     },
     /// A stack that the program was given.
@@ -36,10 +48,8 @@ pub struct Area {
 pub enum Contents {
     /// Instructions.
     Code,
-    /// Given values, or anything at all where there is no source to tell.
+    /// Anything else, and anything at all where there is no source to tell.
     Data,
-    /// Space only.
-    Reserved,
 }
 
 /// The memory from one label to the next.
@@ -65,16 +75,40 @@ impl Buffer {
 pub struct Layout {
     areas: Vec<Area>,
     buffers: Arc<[Buffer]>,
+    /// Whether each hunk is marked chip.
+    chip_hunks: Arc<[bool]>,
+    /// The version of the system's books that `areas` was made from.
+    version: Option<u64>,
 }
 
 impl Layout {
-    /// Neither areas nor buffers may overlap their like. An area with no buffers counts as one.
-    pub fn new(mut areas: Vec<Area>, mut buffers: Vec<Buffer>) -> Self {
-        areas.retain(|area| !area.memory.is_empty());
-        areas.sort_by_key(|area| area.memory.start);
-        buffers.retain(|buffer| !buffer.memory.is_empty());
+    /// The buffers must divide each hunk without gap or overlap. A hunk with none counts as one.
+    pub fn new(os: &Os, executable: &Executable, mut buffers: Vec<Buffer>) -> Self {
         buffers.sort_by_key(|buffer| buffer.memory.start);
-        Self { areas, buffers: buffers.into() }
+        let chip_hunks = executable.hunks.iter().map(|hunk| hunk.memory.is_chip()).collect();
+        let mut layout = Self { buffers: buffers.into(), chip_hunks, ..Self::default() };
+        layout.refresh(os);
+        layout
+    }
+
+    /// Returns whether any memory has changed hands.
+    pub(super) fn refresh(&mut self, os: &Os) -> bool {
+        if self.version.replace(os.layout_version()) == self.version {
+            return false;
+        }
+        let areas = os.blocks().map(|block| {
+            let (memory, used_as) = match block.owner {
+                Owner::Hunk(index) => (os.hunks()[index].clone(), Use::Section { chip: self.chip_hunks[index] }),
+                Owner::Allocation { .. } => (block.range.clone(), Use::Allocation { chip: block.range.start < CHIP_END }),
+                Owner::Stack | Owner::SupervisorStack => (block.range.clone(), Use::Stack),
+                Owner::System => (block.range.clone(), Use::System),
+            };
+            let start = memory.start.max(block.range.start).max(FIRST_VECTOR);
+            Area { memory: start..memory.end.min(block.range.end), used_as }
+        });
+        let rom = Area { memory: ROM, used_as: Use::System };
+        self.areas = areas.filter(|area| !area.memory.is_empty()).chain([rom]).collect();
+        true
     }
 
     /// The area that holds an address.
@@ -87,12 +121,9 @@ impl Layout {
     pub fn buffer(&self, address: u32) -> Option<Buffer> {
         let area = self.area(address)?;
         let next = self.buffers.partition_point(|buffer| buffer.memory.end <= address);
+        let labelled = self.buffers.get(next).filter(|buffer| buffer.memory.contains(&address));
         let whole_area = || Buffer { memory: area.memory.clone(), contents: Contents::Data, margin: 0 };
-        let labelled = self.buffers.get(next).filter(|buffer| buffer.memory.start < area.memory.end);
-        match labelled {
-            Some(buffer) if buffer.memory.contains(&address) => Some(buffer.clone()),
-            _ => Some(whole_area()),
-        }
+        Some(labelled.cloned().unwrap_or_else(whole_area))
     }
 
     /// The buffers that hold any of this memory, in order.
@@ -121,29 +152,6 @@ impl Layout {
 
     pub(super) fn is_system(&self, address: u32) -> bool {
         self.area(address).is_some_and(|area| area.used_as == Use::System)
-    }
-
-    pub(super) fn allocate(&mut self, memory: Range<u32>, chip: bool) {
-        self.free(memory.clone());
-        if !memory.is_empty() {
-            let index = self.areas.partition_point(|area| area.memory.start < memory.start);
-            self.areas.insert(index, Area { memory, used_as: Use::Allocation { chip } });
-        }
-    }
-
-    /// A program may give back any part of a block.
-    pub(super) fn free(&mut self, freed: Range<u32>) {
-        let first = self.areas.partition_point(|area| area.memory.end <= freed.start);
-        let last = self.areas.partition_point(|area| area.memory.start < freed.end).max(first);
-        let rest: Vec<Area> = self.areas[first..last]
-            .iter()
-            .flat_map(|area| {
-                [area.memory.start..freed.start, freed.end..area.memory.end]
-                    .map(|memory| Area { memory, used_as: area.used_as })
-            })
-            .filter(|area| !area.memory.is_empty())
-            .collect();
-        self.areas.splice(first..last, rest);
     }
 }
 

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::agnus::Line;
 use crate::memory::ADDRESS_MASK;
+use crate::os::Os;
 use crate::registers::{BLTSIZE, CUSTOM};
 
 /// Why the watcher has ended a run early.
@@ -51,8 +52,10 @@ pub struct Watcher {
     stopwatches: Vec<Stopwatch>,
     breakpoints: Vec<u32>,
     watchpoints: Vec<Range<u32>>,
-    /// Who started the blit, and the first watched address that it writes.
-    blit: (u32, Option<u32>),
+    /// The latest blit, and the instruction that started it.
+    blit: (Blit, u32),
+    /// The first watched address that it has written, if it draws a line.
+    plotted: Option<u32>,
     depth: Option<usize>,
     /// How many findings have paused the run, if they do.
     findings_seen: Option<usize>,
@@ -213,7 +216,6 @@ impl Watcher {
         self.breakpoints.iter().copied().chain(self.stopwatches.iter().map(|stopwatch| stopwatch.routine))
     }
 
-    #[cold]
     fn watch_write(&mut self, memory: Range<u32>, by: Author, now: u64) {
         if let Some(address) = self.first_watched(&memory) {
             self.pause(Pause::Write { address, by, at: self.context.clock.moment(now) });
@@ -350,13 +352,13 @@ impl Observer for Watcher {
         if let Some(checks) = &mut self.checks {
             checks.register_written(&self.context, offset, value, writer, now);
         }
-        if !self.watchpoints.is_empty()
+        if (offset == BLTSIZE || !self.watchpoints.is_empty())
             && let Some(author) = self.context.author(writer)
         {
             let address = CUSTOM + u32::from(offset);
             self.watch_write(address..address + 2, author, now);
             if offset == BLTSIZE {
-                self.blit.0 = author.address();
+                self.blit.1 = author.address();
             }
         }
     }
@@ -386,9 +388,7 @@ impl Observer for Watcher {
         if let Some(checks) = &mut self.checks {
             checks.blit_started(&self.context, blit, now);
         }
-        if !self.watchpoints.is_empty() {
-            self.blit.1 = blit.rows_written().find_map(|row| self.first_watched(&row));
-        }
+        self.blit.0 = *blit;
     }
 
     #[inline]
@@ -396,15 +396,17 @@ impl Observer for Watcher {
         if let Some(checks) = &mut self.checks {
             checks.line_plotted(address);
         }
-        self.blit.1 = self.blit.1.or_else(|| self.first_watched(&(address..address + 2)));
+        self.plotted = self.plotted.or_else(|| self.first_watched(&(address..address + 2)));
     }
 
     fn blit_finished(&mut self, now: u64) {
         if let Some(checks) = &mut self.checks {
             checks.blit_finished(&self.context);
         }
-        if let Some(address) = self.blit.1.take() {
-            self.watch_write(address..address + 1, Author::Blitter { pc: self.blit.0 }, now);
+        let (blit, pc) = self.blit;
+        let written = self.watchpoints.first().and_then(|_| blit.rows_written().find_map(|row| self.first_watched(&row)));
+        if let Some(address) = self.plotted.take().or(written) {
+            self.watch_write(address..address + 1, Author::Blitter { pc }, now);
         }
     }
 
@@ -414,13 +416,10 @@ impl Observer for Watcher {
         }
     }
 
-    fn allocated(&mut self, memory: Range<u32>, chip: bool) {
-        self.context.layout.allocate(memory, chip);
-    }
-
-    fn freed(&mut self, memory: Range<u32>) {
-        self.context.layout.free(memory);
-        if let Some(checks) = &mut self.checks {
+    fn os_called(&mut self, os: &Os) {
+        if self.context.layout.refresh(os)
+            && let Some(checks) = &mut self.checks
+        {
             checks.forget_areas();
         }
     }

@@ -5,13 +5,12 @@ use std::ops::Range;
 use super::log::Log;
 use crate::memory::ADDRESS_MASK;
 use crate::observe::context::Context;
+use crate::observe::layout::ROM;
 use crate::observe::{Check, Contents, Fault, Finding, Step};
 use crate::registers::CUSTOM;
 
-/// Memory that is nobody's and yet there to be written: the exception vectors, the CIAs, the chips.
-const COMMON: [Range<u32>; 3] = [8..0x100, 0xbf_d000..0xbf_f000, CUSTOM..CUSTOM + 0x200];
-/// Nothing in the ROM's range can be written, though it is the system's.
-const ROM: u32 = 0xf8_0000;
+/// Memory that is nobody's and yet there to be written: the CIAs and the custom chips.
+const COMMON: [Range<u32>; 2] = [0xbf_d000..0xbf_f000, CUSTOM..CUSTOM + 0x200];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Access {
@@ -36,7 +35,7 @@ impl Access {
     #[inline(never)]
     fn wrote_elsewhere(&mut self, context: &Context, log: &mut Log, target: u32, now: u64) {
         let Context { layout, cpu, .. } = context;
-        let owned = layout.area(target).map(|area| &area.memory).filter(|_| target < ROM);
+        let owned = layout.area(target).map(|area| &area.memory).filter(|_| target < ROM.start);
         if let Some(area) = owned.or_else(|| COMMON.iter().find(|area| area.contains(&target))) {
             self.writable.rotate_right(1);
             self.writable[0] = area.clone();

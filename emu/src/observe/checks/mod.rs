@@ -46,7 +46,7 @@ impl Checks {
     pub fn forget_areas(&mut self) {
         self.access.forget_areas();
         self.blitter.forget_areas();
-        self.planes = Default::default();
+        self.planes.iter_mut().for_each(planes::Plane::forget_areas);
     }
 
     #[inline]

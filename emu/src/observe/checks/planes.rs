@@ -35,6 +35,10 @@ impl Plane {
         }
     }
 
+    pub fn forget_areas(&mut self) {
+        self.usual = 0..0;
+    }
+
     pub fn has_fetched(&self) -> bool {
         !self.fetched.is_empty()
     }
