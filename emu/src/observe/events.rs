@@ -9,81 +9,59 @@ use std::ops::Range;
 use crate::agnus::Line;
 use crate::os::Os;
 
-/// Watches the machine without changing it. `()` watches nothing and costs nothing.
+/// Watches the machine without changing it.
 pub trait Observer {
     /// The CPU has finished one instruction, or has entered an interrupt handler, or has waited in
     /// `stop`. Returns true to end the run here.
-    #[inline]
-    fn stepped(&mut self, _step: Step) -> bool {
-        false
-    }
+    fn stepped(&mut self, step: Step) -> bool;
 
     /// The CPU begins an exception or interrupt, as part of the step that is reported next.
-    #[inline]
-    fn exception(&mut self, _vector: u8) {}
+    fn exception(&mut self, vector: u8);
 
     /// The CPU read one or two bytes of data, at any address. Prefetches are not reported.
-    #[inline]
-    fn read(&mut self, _address: u32, _bytes: u32, _now: u64) {}
+    fn read(&mut self, address: u32, bytes: u32, now: u64);
 
     /// The CPU wrote one or two bytes, at any address.
-    #[inline]
-    fn wrote(&mut self, _address: u32, _bytes: u32, _now: u64) {}
+    fn wrote(&mut self, address: u32, bytes: u32, now: u64);
 
     /// Whether passes of a polling loop in this code may go unreported. The first two passes and the
     /// last are always reported.
-    #[inline]
-    fn may_skip(&self, _code: Range<u32>) -> bool {
-        true
-    }
+    fn may_skip(&self, code: Range<u32>) -> bool;
 
     /// The beam is at the start of line 0 of this frame.
-    #[inline]
-    fn frame_started(&mut self, _frame: u64, _now: u64) {}
+    fn frame_started(&mut self, frame: u64, now: u64);
 
     /// The line that began at `now` is over.
-    #[inline]
-    fn line_finished(&mut self, _line: &Line, _now: u64) {}
+    fn line_finished(&mut self, line: &Line, now: u64);
 
     /// The custom register at this offset from `$dff000` is about to take a value.
-    #[inline]
-    fn register_written(&mut self, _offset: u16, _value: u16, _writer: Writer, _now: u64) {}
+    fn register_written(&mut self, offset: u16, value: u16, writer: Writer, now: u64);
 
     /// The copper has fetched both words of the instruction at this address.
-    #[inline]
-    fn copper_fetched(&mut self, _address: u32, _words: [u16; 2], _now: u64) {}
+    fn copper_fetched(&mut self, address: u32, words: [u16; 2], now: u64);
 
     /// Bitplane DMA has fetched consecutive words for one plane, counted from 0. They are a whole
     /// line's or any part of it; `now` is any time on that line.
-    #[inline]
-    fn plane_fetched(&mut self, _plane: usize, _address: u32, _words: u32, _now: u64) {}
+    fn plane_fetched(&mut self, plane: usize, address: u32, words: u32, now: u64);
 
     /// An audio channel has taken its location and length, and starts on that block.
-    #[inline]
-    fn audio_started(&mut self, _channel: usize, _address: u32, _words: u32, _now: u64) {}
+    fn audio_started(&mut self, channel: usize, address: u32, words: u32, now: u64);
 
     /// `bltsize` has been written, and the write reported.
-    #[inline]
-    fn blit_started(&mut self, _blit: &Blit, _now: u64) {}
+    fn blit_started(&mut self, blit: &Blit, now: u64);
 
     /// In line mode only: the blitter has written the word at this address.
-    #[inline]
-    fn line_plotted(&mut self, _address: u32) {}
+    fn line_plotted(&mut self, address: u32);
 
     /// The blitter's busy flag has cleared.
-    #[inline]
-    fn blit_finished(&mut self, _now: u64) {}
+    fn blit_finished(&mut self, now: u64);
 
     /// In stepped mode only: the chip bus was taken for the colour clock at `now`.
-    #[inline]
-    fn slot_used(&mut self, _owner: SlotOwner, _now: u64) {}
+    fn slot_used(&mut self, owner: SlotOwner, now: u64);
 
     /// The operating system has served a call, which may have allocated or freed memory.
-    #[inline]
-    fn os_called(&mut self, _os: &Os) {}
+    fn os_called(&mut self, os: &Os);
 }
-
-impl Observer for () {}
 
 /// The CPU between two instructions.
 #[derive(Clone, Copy, Debug, Default)]

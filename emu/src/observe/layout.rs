@@ -98,8 +98,12 @@ impl Layout {
         }
         let areas = os.blocks().map(|block| {
             let (memory, used_as) = match block.owner {
-                Owner::Hunk(index) => (os.hunks()[index].clone(), Use::Section { chip: self.chip_hunks[index] }),
-                Owner::Allocation { .. } => (block.range.clone(), Use::Allocation { chip: block.range.start < CHIP_END }),
+                Owner::Hunk(index) => {
+                    (os.hunks()[index].clone(), Use::Section { chip: self.chip_hunks[index] })
+                }
+                Owner::Allocation { .. } => {
+                    (block.range.clone(), Use::Allocation { chip: block.range.start < CHIP_END })
+                }
                 Owner::Stack | Owner::SupervisorStack => (block.range.clone(), Use::Stack),
                 Owner::System => (block.range.clone(), Use::System),
             };

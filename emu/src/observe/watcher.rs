@@ -404,7 +404,10 @@ impl Observer for Watcher {
             checks.blit_finished(&self.context);
         }
         let (blit, pc) = self.blit;
-        let written = self.watchpoints.first().and_then(|_| blit.rows_written().find_map(|row| self.first_watched(&row)));
+        let written = self
+            .watchpoints
+            .first()
+            .and_then(|_| blit.rows_written().find_map(|row| self.first_watched(&row)));
         if let Some(address) = self.plotted.take().or(written) {
             self.watch_write(address..address + 1, Author::Blitter { pc }, now);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use std::collections::HashMap as FxHashMap;
+use rustc_hash::FxHashMap;
 
 use super::bounds::{Transfer, Verdict};
 use super::log::Log;

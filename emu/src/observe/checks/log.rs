@@ -1,6 +1,6 @@
 //! Keeps each finding once.
 
-use std::collections::HashMap as FxHashMap;
+use rustc_hash::FxHashMap;
 
 use crate::observe::context::Context;
 use crate::observe::{Author, Check, Dma, Fault, Finding};

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 pub use slots::SlotMap;
-use std::collections::HashMap as FxHashMap;
 use waiting::{Activity, LoopFinder};
 
 use super::clock::{CYCLES_PER_CLOCK, FRAME};
