@@ -132,9 +132,16 @@ impl Watcher {
         self.profile.as_deref()
     }
 
-    /// Records who uses the chip bus in the rest of this frame. The machine must run stepped.
-    pub fn record_slots(&mut self) {
-        self.slots = Some(SlotMap::starting_at(self.context.clock.frame_start));
+    /// Adds the frame so far to the profile, for a run that ends within it.
+    pub fn profile_unfinished_frame(&mut self) {
+        if let Some(profile) = &mut self.profile {
+            profile.frame_finished(self.context.cpu.now, &self.context);
+        }
+    }
+
+    /// Records who uses the chip bus in one frame, during which the machine must run stepped.
+    pub fn record_slots(&mut self, frame: u64) {
+        self.slots = Some(SlotMap::of_frame(frame));
     }
 
     /// What [`record_slots`](Self::record_slots) has recorded.
@@ -415,7 +422,7 @@ impl Observer for Watcher {
 
     fn slot_used(&mut self, owner: SlotOwner, now: u64) {
         if let Some(slots) = &mut self.slots {
-            slots.record(owner, now);
+            slots.record(owner, self.context.clock.moment(now));
         }
     }
 

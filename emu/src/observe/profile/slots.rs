@@ -1,24 +1,24 @@
 //! Who had the chip bus on each colour clock of one frame.
 
 use crate::agnus::LINE_CLOCKS;
-use crate::observe::SlotOwner;
 use crate::observe::clock::FRAME;
+use crate::observe::{Moment, SlotOwner};
 
 /// One frame's use of the chip bus.
 #[derive(Clone, Debug)]
 pub struct SlotMap {
-    start: u64,
+    frame: u64,
     owners: Vec<Option<SlotOwner>>,
 }
 
 impl SlotMap {
-    pub(in crate::observe) fn starting_at(start: u64) -> Self {
-        Self { start, owners: vec![None; FRAME as usize] }
+    pub(in crate::observe) fn of_frame(frame: u64) -> Self {
+        Self { frame, owners: vec![None; FRAME as usize] }
     }
 
-    pub(in crate::observe) fn record(&mut self, owner: SlotOwner, now: u64) {
-        if let Some(slot) = self.owners.get_mut(now.wrapping_sub(self.start) as usize) {
-            *slot = Some(owner);
+    pub(in crate::observe) fn record(&mut self, owner: SlotOwner, at: Moment) {
+        if at.frame == self.frame {
+            self.owners[usize::from(at.line) * LINE_CLOCKS + usize::from(at.clock)] = Some(owner);
         }
     }
 
