@@ -18,7 +18,7 @@ const DDF_MASK: u8 = 0xfc;
 pub struct Planes {
     pub slots: Slots,
     controls: Controls,
-    dma_on: bool,
+    pub dma_on: bool,
     first_line: u16,
     stop_line: u16,
     in_window: bool,
@@ -45,19 +45,23 @@ impl Planes {
         self.controls.enabled = self.in_window && self.dma_on;
     }
 
-    /// A register takes a value from colour clock `h` on. For `DMACON` that is all its bits.
-    pub fn write(&mut self, offset: u16, value: u16, beam: &Beam, h: u8) {
+    /// A register takes a value at colour clock `h`, up to which the fetches have been made.
+    pub fn write(&mut self, offset: u16, value: u16, h: u8) {
         match offset {
             BPL1PTH..=BPL6PTL => {
-                let pointer = &mut self.pointers[usize::from(offset - BPL1PTH) / 4];
-                return registers::set_pointer_half(pointer, offset, value);
+                let plane = usize::from(offset - BPL1PTH) / 4;
+                // A fetch in the clock before writes its stepped pointer back over the new one.
+                let last = self.slots.map.fetches[..self.fetched].last();
+                if !last.is_some_and(|fetch| usize::from(fetch.plane) == plane && fetch.h + 1 == h) {
+                    registers::set_pointer_half(&mut self.pointers[plane], offset, value);
+                }
             }
-            BPL1MOD | BPL2MOD => return self.modulos[usize::from(offset == BPL2MOD)] = value as i16 & !1,
+            BPL1MOD | BPL2MOD => self.modulos[usize::from(offset == BPL2MOD)] = value as i16 & !1,
             DIWSTRT => self.first_line = value >> 8,
             DIWSTOP => self.stop_line = value >> 8 | !value >> 7 & 0x100,
             DDFSTRT => self.controls.ddfstrt = value as u8 & DDF_MASK,
             DDFSTOP => self.controls.ddfstop = value as u8 & DDF_MASK,
-            DMACONR => self.dma_on = dmacon::enables(value, dmacon::BPLEN),
+
             BPLCON0 => {
                 self.controls.hires = value & bplcon0::HIRES != 0;
                 self.controls.planes = match (bplcon0::planes(value), self.controls.hires) {
@@ -66,8 +70,16 @@ impl Planes {
                     (planes, _) => planes as u8,
                 };
             }
-            _ => return,
+            _ => {}
         }
+    }
+
+    pub fn suspend_ddfstrt(&mut self) {
+        self.controls.ddfstrt = u8::MAX;
+    }
+
+    /// Must follow any change to the registers, which then holds from colour clock `h` on.
+    pub fn replan(&mut self, beam: &Beam, h: u8) {
         self.compare_window(beam);
         self.slots.change(h, self.controls);
     }

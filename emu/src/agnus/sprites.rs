@@ -20,6 +20,8 @@ pub struct Sprites {
     stop_lines: [u16; 8],
     /// Between the start line and the stop line.
     showing: [bool; 8],
+    /// When each channel last fetched.
+    fetched_at: [u64; 8],
 }
 
 impl Sprites {
@@ -52,16 +54,20 @@ impl Sprites {
     }
 
     /// Uses one of the sixteen slots: gives the address to read and the register that takes the word.
-    pub fn fetch(&mut self, slot: usize, v: u16) -> (u32, u16) {
+    pub fn fetch(&mut self, slot: usize, v: u16, time: u64) -> (u32, u16) {
         let sprite = slot / 2;
         let address = self.pointers[sprite];
-        self.pointers[sprite] = address.wrapping_add(2);
+        (self.pointers[sprite], self.fetched_at[sprite]) = (address.wrapping_add(2), time);
         let pair = if v == self.stop_lines[sprite] { SPR0POS } else { SPR0DATA };
         (address, pair + (8 * sprite + 2 * (slot % 2)) as u16)
     }
 
-    pub fn write_pointer(&mut self, offset: u16, value: u16) {
-        registers::set_pointer_half(&mut self.pointers[usize::from(offset - SPR0PTH) / 4], offset, value);
+    /// A fetch in the clock before writes its stepped pointer back over the new one.
+    pub fn write_pointer(&mut self, offset: u16, value: u16, time: u64) {
+        let sprite = usize::from(offset - SPR0PTH) / 4;
+        if self.fetched_at[sprite] + 1 != time {
+            registers::set_pointer_half(&mut self.pointers[sprite], offset, value);
+        }
     }
 
     /// Listens to a write to one of the registers from `SPR0POS` to `SPR7DATB`, on line `v`.

@@ -5,7 +5,7 @@ use super::timetable::{Event, NEVER};
 use crate::agnus::Write;
 use crate::agnus::copper::Step;
 use crate::observe::{Observer, Writer};
-use crate::registers::dmacon::{BBUSY, BZERO, COPEN, WRITABLE};
+use crate::registers::dmacon::{BBUSY, BPLEN, BZERO, COPEN, WRITABLE};
 use crate::registers::{self, *};
 
 /// What the CPU reads when no chip drives the bus.
@@ -13,20 +13,33 @@ const UNDRIVEN: u16 = 0xffff;
 /// From this colour clock on, the sprite comparators already see the next line's number.
 const SPRITE_LINE_STEP: u8 = 0xdf;
 
+/// Colour clocks from a write on the bus until Agnus's register holds it.
+const REGISTER_DELAY: u64 = 2;
+
 /// A write that has not yet reached the DMA logic.
 #[derive(Clone, Copy, Debug)]
 pub struct Delayed {
     due: u64,
-    offset: u16,
-    value: u16,
+    change: Change,
 }
 
-/// Colour clocks from a write on the bus until DMA responds to it.
-fn delay(offset: u16) -> u64 {
-    match offset {
-        BPLCON0 | DIWSTRT..=DDFSTOP => 4,
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    /// A register takes a value.
+    Register(u16, u16),
+    /// The bitplane sequencer learns whether its DMA is on.
+    PlaneDma(bool),
+    /// `DDFSTRT` matches nothing during the clock in which it changes.
+    DdfstrtChanging,
+}
 
-        _ => 2,
+/// Colour clocks from a write on the bus until the bitplane sequencer responds to it.
+fn display_delay(offset: u16) -> u64 {
+    match offset {
+        BPLCON0 | DMACON => 4,
+        DDFSTRT | DDFSTOP => 5,
+        DIWSTRT | DIWSTOP => 6,
+        _ => REGISTER_DELAY,
     }
 }
 
@@ -99,7 +112,7 @@ impl Board {
     fn write_unit(&mut self, unit: Unit, offset: u16, value: u16, writer: Writer, time: u64) {
         match (unit, offset) {
             (Unit::Agnus, DMACON) => {
-                self.delay(DMACON, value, time);
+                self.delay(Change::Register(DMACON, value), time + REGISTER_DELAY);
                 self.write_paula(DMACON, value, time);
             }
             (Unit::Agnus, VPOSW) => self.beam.write_vposw(value),
@@ -124,7 +137,7 @@ impl Board {
         self.devices_changed(time);
     }
 
-    fn write_dmacon(&mut self, value: u16, time: u64) {
+    fn set_dmacon(&mut self, value: u16, time: u64) {
         let copper_was_on = self.dma_is_on(COPEN);
         self.dmacon = registers::set_or_clear(self.dmacon, value) & WRITABLE;
         if self.dma_is_on(COPEN) != copper_was_on {
@@ -132,13 +145,13 @@ impl Board {
             self.schedule_copper(time);
         }
         self.plan_sprite_slots(time - 1);
-        self.delay(DMACONR, self.dmacon, time);
+        self.delay(Change::PlaneDma(self.dma_is_on(BPLEN)), time - REGISTER_DELAY + display_delay(DMACON));
     }
 
     fn write_blitter(&mut self, offset: u16, value: u16, time: u64) {
         self.settle_blit(time);
         if offset == BLTSIZE {
-            let blit = self.blitter.start(value, time + delay(BLTSIZE));
+            let blit = self.blitter.start(value, time + REGISTER_DELAY);
             self.tell(|watcher| watcher.blit_started(&blit, time));
         } else {
             self.blitter.write(offset, value);
@@ -160,43 +173,53 @@ impl Board {
                 self.fetch_planes(h);
                 self.planes.latch(usize::from(offset - BPL1DAT) / 2, value, h, &mut self.line.loads);
             }
-            BPLCON0 | DIWSTRT | DIWSTOP => {
-                self.write_denise(offset, value, time);
-                self.delay(offset, value, time);
+            _ => {
+                let due = time + display_delay(offset);
+                match offset {
+                    BPLCON0 | DIWSTRT | DIWSTOP => self.write_denise(offset, value, time),
+                    DDFSTRT => self.delay(Change::DdfstrtChanging, due - 1),
+                    _ => {}
+                }
+                self.delay(Change::Register(offset, value), due);
             }
-            _ => self.delay(offset, value, time),
         }
     }
 
-    fn delay(&mut self, offset: u16, value: u16, time: u64) {
-        let due = time + delay(offset);
+    fn delay(&mut self, change: Change, due: u64) {
         let place = self.delayed.partition_point(|other| other.due > due);
-        self.delayed.insert(place, Delayed { due, offset, value });
-        self.schedule_registers();
+        self.delayed.insert(place, Delayed { due, change });
+        self.schedule_changes();
     }
 
-    fn schedule_registers(&mut self) {
-        self.timetable.set(Event::Register, self.delayed.last().map_or(NEVER, |write| write.due));
+    fn schedule_changes(&mut self) {
+        self.timetable.set(Event::Register, self.delayed.last().map_or(NEVER, |delayed| delayed.due));
     }
 
-    pub(super) fn deliver_registers(&mut self, time: u64) {
-        while let Some(Delayed { offset, value, .. }) = self.delayed.pop_if(|write| write.due <= time) {
-            self.apply_delayed(offset, value, time);
+    pub(super) fn deliver_changes(&mut self, time: u64) {
+        while let Some(delayed) = self.delayed.pop_if(|delayed| delayed.due <= time) {
+            self.apply(delayed.change, time);
         }
-        self.schedule_registers();
+        self.schedule_changes();
     }
 
-    pub(super) fn apply_delayed(&mut self, offset: u16, value: u16, time: u64) {
-        match offset {
-            SPR0PTH..=SPR7PTL => return self.sprites.write_pointer(offset, value),
-            DMACON => return self.write_dmacon(value, time),
-            BPLCON0 => self.beam.interlaced = value & bplcon0::LACE != 0,
+    pub(super) fn apply(&mut self, change: Change, time: u64) {
+        match change {
+            Change::Register(DMACON, value) => return self.set_dmacon(value, time),
+            Change::Register(offset @ SPR0PTH..=SPR7PTL, value) => {
+                return self.sprites.write_pointer(offset, value, time);
+            }
+            Change::Register(BPLCON0, value) => self.beam.interlaced = value & bplcon0::LACE != 0,
             _ => {}
         }
         let h = self.beam.h(time);
         self.settle_blit(time);
         self.fetch_planes(h);
-        self.planes.write(offset, value, &self.beam, h);
+        match change {
+            Change::Register(offset, value) => self.planes.write(offset, value, h),
+            Change::PlaneDma(on) => self.planes.dma_on = on,
+            Change::DdfstrtChanging => self.planes.suspend_ddfstrt(),
+        }
+        self.planes.replan(&self.beam, h);
         self.survey_blit();
     }
 }

@@ -17,7 +17,7 @@ const AUDIO_SLOTS: u32 = 4;
 /// Without `BLTPRI`, the blitter yields to a CPU that has been refused this many slots.
 pub const CPU_PATIENCE: u64 = 3;
 /// Colour clocks from the cycle in which the blitter drains until `INTREQ` shows that it is done.
-const BLIT_INTERRUPT_DELAY: u64 = 2;
+const BLIT_INTERRUPT_DELAY: u64 = 1;
 
 impl Board {
     #[inline]
@@ -97,7 +97,7 @@ impl Board {
                 self.devices_changed(time);
             }
             Some(slot) if self.beam.h(time) + 1 < self.planes.slots.map.run_start && self.is_free(time) => {
-                let (address, register) = self.sprites.fetch(slot, self.beam.v);
+                let (address, register) = self.sprites.fetch(slot, self.beam.v, time);
                 let word = self.dma_read(address, SlotOwner::Sprite, time);
                 self.write_custom(register, word, Writer::SpriteDma(address), time);
             }

@@ -10,7 +10,7 @@ mod dma;
 mod timetable;
 
 pub use calm::{Calm, Conditions};
-use custom::Delayed;
+use custom::{Change, Delayed};
 use timetable::{Event, NEVER, Timetable};
 
 use crate::agnus::beam::Beam;
@@ -108,7 +108,7 @@ impl Board {
         let sprite_pointers = (SPR0PTL..=SPR7PTL).step_by(4).map(|offset| (offset, NO_SPRITE));
         for (offset, value) in ENTRY_REGISTERS.into_iter().chain(sprite_pointers) {
             board.written[usize::from(offset / 2)] = value;
-            board.apply_delayed(offset, value, board.now);
+            board.apply(Change::Register(offset, value), board.now);
         }
         board.line.begin(ENTRY.v);
         board.restart_copper(board.now + 1);
@@ -160,7 +160,7 @@ impl Board {
                 self.next_line(time);
             }
             if self.timetable.is_due(Event::Register, time) {
-                self.deliver_registers(time);
+                self.deliver_changes(time);
             }
             if self.timetable.is_due(Event::FixedSlot, time) {
                 self.run_fixed_slot(time);
