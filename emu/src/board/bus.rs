@@ -222,6 +222,9 @@ impl Bus for Board {
             Ok(target) => cpu.jump(self, target),
             Err(stop) => self.stop = Some(stop),
         }
+        if let Some(watcher) = &mut self.watcher {
+            watcher.os_called(&self.os);
+        }
         true
     }
 
