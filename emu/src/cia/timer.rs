@@ -20,13 +20,16 @@ const COUNT_NOW: u8 = 0b100;
 const COUNTING: u8 = 0b111;
 
 /// Stages of the load pipeline.
-const LOAD_NEXT: u8 = 0b01;
-const LOAD_NOW: u8 = 0b10;
+const LOAD_NEXT: u8 = 0b001;
+const LOAD_NOW: u8 = 0b010;
+const JUST_LOADED: u8 = 0b100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Timer {
     pub counter: u16,
     pub control: u8,
+    /// As it was a tick ago: one-shot mode takes that long to end.
+    last_control: u8,
     latch: u16,
     /// The timer counts the E clock, not pulses.
     is_clocked: bool,
@@ -41,6 +44,7 @@ impl Default for Timer {
         Self {
             counter: 0xffff,
             control: 0,
+            last_control: 0,
             latch: 0xffff,
             is_clocked: true,
             counts: 0,
@@ -53,12 +57,12 @@ impl Default for Timer {
 
 impl Timer {
     pub fn write_low(&mut self, value: u8) {
-        self.latch = self.latch & 0xff00 | u16::from(value);
+        self.set_latch(self.latch & 0xff00 | u16::from(value));
     }
 
     /// Loads a stopped timer. A one-shot timer loads and starts, running or not.
     pub fn write_high(&mut self, value: u8) {
-        self.latch = self.latch & 0x00ff | u16::from(value) << 8;
+        self.set_latch(self.latch & 0x00ff | u16::from(value) << 8);
         if self.control & ONE_SHOT != 0 {
             self.write_control(self.control | START | LOAD, self.is_clocked);
         } else if self.control & START == 0 {
@@ -100,34 +104,45 @@ impl Timer {
         let underflows = self.counter == 0 && self.counts & COUNT_NEXT != 0;
         if underflows {
             self.toggle = !self.toggle;
-            if self.control & ONE_SHOT != 0 {
+            self.loads |= LOAD_NOW;
+            if (self.control | self.last_control) & ONE_SHOT != 0 {
                 self.control &= !START;
                 self.counts = 0;
             }
         }
-        if underflows || self.loads & LOAD_NOW != 0 {
+        if self.loads & LOAD_NOW != 0 {
             self.counter = self.latch;
             self.counts &= !COUNT_NEXT;
         }
         self.counts = self.counts << 1 & COUNTING | self.feed();
-        self.loads = self.loads << 1 & LOAD_NOW;
+        self.loads = self.loads << 1 & (LOAD_NOW | JUST_LOADED);
+        self.last_control = self.control;
         self.has_just_underflowed = underflows;
         underflows
     }
 
     /// For how many ticks nothing but counting happens.
     pub fn quiet_ticks(&self) -> u64 {
-        match (self.counts, self.feed(), self.loads, self.has_just_underflowed) {
-            (0, 0, 0, false) => NEVER,
-            (COUNTING, COUNT_ENTERING, 0, false) => u64::from(self.counter.saturating_sub(1)),
+        match (self.counts, self.feed(), self.loads) {
+            (0, 0, 0) => NEVER,
+            (COUNTING, COUNT_ENTERING, 0) => u64::from(self.counter.saturating_sub(1)),
             _ => 0,
         }
     }
 
     /// Runs no more than [`Self::quiet_ticks`] at once.
     pub fn skip(&mut self, ticks: u64) {
+        self.last_control = self.control;
         if self.counts == COUNTING {
             self.counter -= ticks as u16;
+        }
+    }
+
+    /// A write in the tick of a load goes straight through to the counter.
+    fn set_latch(&mut self, latch: u16) {
+        self.latch = latch;
+        if self.loads & JUST_LOADED != 0 {
+            self.counter = latch;
         }
     }
 
