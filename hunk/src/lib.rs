@@ -6,6 +6,7 @@
 //! | Bytes to model | [`read`], [`read_executable`] |
 //! | Model to bytes | [`write_executable`], [`write_unit`] |
 //! | Placing a program in memory | [`Executable::load`] |
+//! | Joining objects and libraries | [`link`] |
 //!
 //! The crate knows nothing of instructions or source text, and touches no file.
 //!
@@ -25,6 +26,7 @@
 #![deny(missing_docs)]
 
 mod format;
+pub mod link;
 mod load;
 mod model;
 mod name;

@@ -28,53 +28,28 @@ impl Default for WriteOptions {
 
 /// Encodes a program. Only a hunk's `data` is stored; Kickstart 1.x does not clear the rest of its `size`.
 pub fn write_executable(executable: &Executable, options: WriteOptions) -> Vec<u8> {
-    let placeholder = [Hunk::default()];
-    let hunks = if executable.hunks.is_empty() { &placeholder[..] } else { &executable.hunks };
-    let mut out = Writer::new(hunks, options);
-    let count = hunks.len() as u32;
-    out.longs([HUNK_HEADER, 0, count, 0, count - 1]);
-    for hunk in hunks {
-        out.with_memory(hunk.size.div_ceil(4), hunk.memory);
-    }
-    for hunk in hunks {
-        out.long(kind_id(hunk.kind));
-        out.contents(hunk, hunk.data.len() as u32);
-        out.executable_relocations(&hunk.relocations);
-        out.finish_hunk(hunk);
-    }
-    out.bytes
+    Writer::new(options, Dialect::Vasm).executable(executable)
 }
 
 /// Encodes an object file. A library is several of these, one after another.
 pub fn write_unit(unit: &Unit, options: WriteOptions) -> Vec<u8> {
-    let mut out = Writer::new(&unit.hunks, options);
-    out.long(HUNK_UNIT);
-    out.name(0, &unit.name);
-    if unit.hunks.is_empty() {
-        out.longs([HUNK_CODE, 0, HUNK_END]);
-    }
-    for hunk in &unit.hunks {
-        out.long(HUNK_NAME);
-        out.name(0, &hunk.name);
-        out.with_memory(kind_id(hunk.kind), hunk.memory);
-        out.contents(hunk, hunk.size);
-        for block in sorted(&hunk.relocations).chunk_by(|a, b| a.kind == b.kind) {
-            out.long_relocations(block);
-        }
-        out.externals(hunk);
-        out.finish_hunk(hunk);
-    }
-    out.bytes
+    Writer::new(options, Dialect::Vasm).unit(unit)
 }
+
+/// Whose habits to follow where the format leaves a choice.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Vasm,
+    Vlink,
+}
+
+const VLINK_ORDER: [RelocationKind; 8] = {
+    use RelocationKind::*;
+    [Absolute32, Relative32, Relative16, Relative8, Base32, Base16, Base8, Absolute16]
+};
 
 fn kind_id(kind: Kind) -> u32 {
     KINDS.code(kind).unwrap_or(HUNK_CODE)
-}
-
-fn sorted(relocations: &[Relocation]) -> Vec<Relocation> {
-    let mut sorted = relocations.to_vec();
-    sorted.sort_by_key(|relocation| (relocation.kind, relocation.target));
-    sorted
 }
 
 /// The runs of a relocation block: one target each, and no longer than the loader's 16-bit counter allows.
@@ -82,15 +57,69 @@ fn runs(block: &[Relocation], longest: usize) -> impl Iterator<Item = &[Relocati
     block.chunk_by(|a, b| a.target == b.target).flat_map(move |run| run.chunks(longest))
 }
 
-struct Writer {
+pub struct Writer {
     bytes: Vec<u8>,
     options: WriteOptions,
+    dialect: Dialect,
 }
 
 impl Writer {
-    fn new(hunks: &[Hunk], options: WriteOptions) -> Self {
+    pub fn new(options: WriteOptions, dialect: Dialect) -> Self {
+        Self { bytes: Vec::new(), options, dialect }
+    }
+
+    pub fn executable(mut self, executable: &Executable) -> Vec<u8> {
+        let placeholder = [Hunk::default()];
+        let hunks = if executable.hunks.is_empty() { &placeholder[..] } else { &executable.hunks };
+        self.reserve(hunks);
+        let count = hunks.len() as u32;
+        self.longs([HUNK_HEADER, 0, count, 0, count - 1]);
+        for hunk in hunks {
+            self.with_memory(hunk.size.div_ceil(4), hunk.memory);
+        }
+        for hunk in hunks {
+            self.long(kind_id(hunk.kind));
+            self.contents(hunk, hunk.data.len() as u32);
+            self.executable_relocations(&hunk.relocations);
+            self.finish_hunk(hunk);
+        }
+        self.bytes
+    }
+
+    pub fn unit(mut self, unit: &Unit) -> Vec<u8> {
+        self.reserve(&unit.hunks);
+        self.long(HUNK_UNIT);
+        self.name(0, &unit.name);
+        if unit.hunks.is_empty() {
+            self.longs([HUNK_CODE, 0, HUNK_END]);
+        }
+        for hunk in &unit.hunks {
+            self.long(HUNK_NAME);
+            self.name(0, &hunk.name);
+            self.with_memory(kind_id(hunk.kind), hunk.memory);
+            self.contents(hunk, hunk.size);
+            for block in self.sorted(&hunk.relocations).chunk_by(|a, b| a.kind == b.kind) {
+                self.long_relocations(block);
+            }
+            self.externals(hunk);
+            self.finish_hunk(hunk);
+        }
+        self.bytes
+    }
+
+    fn reserve(&mut self, hunks: &[Hunk]) {
         let room = |hunk: &Hunk| hunk.data.len() + 4 * hunk.relocations.len() + 24 * hunk.symbols.len() + 64;
-        Self { bytes: Vec::with_capacity(hunks.iter().map(room).sum()), options }
+        self.bytes.reserve(hunks.iter().map(room).sum());
+    }
+
+    fn sorted(&self, relocations: &[Relocation]) -> Vec<Relocation> {
+        let mut sorted = relocations.to_vec();
+        let rank = |kind: RelocationKind| match self.dialect {
+            Dialect::Vasm => kind as usize,
+            Dialect::Vlink => VLINK_ORDER.iter().take_while(|&&earlier| earlier != kind).count(),
+        };
+        sorted.sort_by_key(|relocation| (rank(relocation.kind), relocation.target));
+        sorted
     }
 
     fn word(&mut self, word: u16) {
@@ -142,7 +171,7 @@ impl Writer {
 
     fn executable_relocations(&mut self, relocations: &[Relocation]) {
         let short_absolute = self.options.short_relocations && !self.options.kickstart1;
-        for block in sorted(relocations).chunk_by(|a, b| a.kind == b.kind) {
+        for block in self.sorted(relocations).chunk_by(|a, b| a.kind == b.kind) {
             let short_id = match block[0].kind {
                 RelocationKind::Absolute32 if short_absolute => HUNK_DREL32,
                 // The loader reads this block as 16-bit words, whatever an object file holds.

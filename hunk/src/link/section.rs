@@ -1,0 +1,203 @@
+//! The linker's working model: input sections, their fields, and the groups that become output hunks.
+
+use rustc_hash::FxHashMap;
+
+use super::{LinkError, Object, Placement, Site};
+use crate::{Hunk, Kind, MAX_SIZE, Memory, Name, RelocationKind};
+
+/// An index into [`Sections::list`].
+pub type SectionId = usize;
+
+/// Everything that takes part in a link.
+pub struct Sections<'a> {
+    pub objects: &'a [Object<'a>],
+    /// In link order; an object's sections stand together.
+    pub list: Vec<Section<'a>>,
+    pub globals: FxHashMap<&'a [u8], Target>,
+}
+
+pub struct Section<'a> {
+    pub object: usize,
+    /// Its index in the unit. The section that holds an object's common symbols has none.
+    pub index: Option<usize>,
+    pub hunk: &'a Hunk,
+    pub memory: Memory,
+    pub size: u32,
+    pub fields: Vec<Field<'a>>,
+    /// The symbols that it exports.
+    pub globals: Vec<Global<'a>>,
+    /// It must be within reach of the small data base.
+    pub small_data: bool,
+    pub dropped: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Global<'a> {
+    pub name: &'a Name,
+    pub value: u32,
+    pub constant: bool,
+    /// Known only for common symbols.
+    pub size: u32,
+}
+
+/// A relocation or a reference.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub kind: RelocationKind,
+    pub offset: u32,
+    pub target: Target,
+    pub symbol: Option<&'a Name>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Label(SectionId, u32),
+    /// With the section that defines it, unless the command line does.
+    Constant(Option<SectionId>, u32),
+    /// A common symbol of this size that is left for a later link.
+    Common(u32),
+    /// No object defines it, though the linker or its script may.
+    Unknown,
+}
+
+impl Field<'_> {
+    /// The section that must be kept for it.
+    pub fn needs(&self) -> Option<SectionId> {
+        if let Target::Constant(section, _) = self.target { section } else { self.section() }
+    }
+    pub fn section(&self) -> Option<SectionId> {
+        match self.target {
+            Target::Label(section, _) => Some(section),
+            _ => None,
+        }
+    }
+}
+
+impl Section<'_> {
+    /// Whether it has any bytes or symbols.
+    pub fn has_contents(&self) -> bool {
+        self.size > 0 || self.index.is_none() || !self.globals.is_empty() || !self.hunk.symbols.is_empty()
+    }
+    /// The end of the last byte that is in a field or is not zero.
+    fn significant_size(&self) -> u32 {
+        let data = self.hunk.data.iter().rposition(|&byte| byte != 0).map(|last| last as u32 + 1);
+        data.max(self.fields.iter().map(|field| field.offset + field.kind.width()).max()).unwrap_or(0)
+    }
+}
+
+impl<'a> Sections<'a> {
+    /// The sections that were not dropped.
+    pub fn kept(&self) -> impl Iterator<Item = (SectionId, &Section<'a>)> + Clone {
+        self.list.iter().enumerate().filter(|(_, section)| !section.dropped)
+    }
+
+    pub fn site(&self, section: SectionId, offset: u32) -> Site {
+        let section = &self.list[section];
+        self.objects[section.object].site(section.hunk, Some(offset))
+    }
+
+    /// The exported symbol that `name` is most likely a slip for.
+    pub fn nearest(&self, name: &Name) -> Option<Name> {
+        const LONGEST: usize = 100;
+        let plain = |name: &[u8]| String::from_utf8_lossy(name).trim_start_matches('_').to_lowercase();
+        let wanted = Some(plain(name)).filter(|wanted| wanted.len() <= LONGEST)?;
+        let tolerance = wanted.len().div_ceil(4);
+        self.globals
+            .keys()
+            .filter(|known| known.len().abs_diff(name.len()) <= tolerance + 1)
+            .map(|&known| (strsim::osa_distance(&wanted, &plain(known)), known))
+            .filter(|&(distance, _)| distance <= tolerance && distance < wanted.len())
+            .min()
+            .map(|(_, known)| known.into())
+    }
+}
+
+impl Object<'_> {
+    pub(super) fn title(&self) -> String {
+        if self.on_demand { format!("{}({})", self.file, self.unit.name) } else { self.file.into() }
+    }
+
+    pub(super) fn site(&self, hunk: &Hunk, offset: Option<u32>) -> Site {
+        let label = offset.and_then(|offset| {
+            let before = hunk.symbols.iter().filter(|symbol| symbol.offset <= offset);
+            before
+                .max_by_key(|symbol| symbol.offset)
+                .map(|symbol| (symbol.name.clone(), offset - symbol.offset))
+        });
+        let line =
+            offset.and_then(|offset| hunk.source_line(offset)).map(|(file, line)| (file.clone(), line));
+        Site { object: self.title(), section: hunk.name.clone(), offset, label, line }
+    }
+}
+
+/// Where everything goes.
+pub struct Layout {
+    pub groups: Vec<Group>,
+    /// By section.
+    pub placements: Vec<Option<Placement>>,
+    /// The symbols of the linker itself or of its script.
+    pub provided: Vec<Provided>,
+}
+
+/// An output hunk, or a section of a script.
+#[derive(Default)]
+pub struct Group {
+    pub name: Name,
+    pub kind: Kind,
+    pub memory: Memory,
+    pub members: Vec<SectionId>,
+    pub size: u32,
+
+    pub address: u32,
+    /// Where its bytes go in a raw file, if anywhere.
+    pub load_address: Option<u32>,
+}
+
+pub struct Provided {
+    pub name: Name,
+    /// The group that `value` is an offset into. A constant has none.
+    pub group: Option<usize>,
+    pub value: u32,
+}
+
+impl Layout {
+    pub fn new(sections: &Sections) -> Self {
+        Self { groups: Vec::new(), placements: vec![None; sections.list.len()], provided: Vec::new() }
+    }
+
+    /// Adds a section to the last group, on the next long word.
+    pub fn append(&mut self, id: SectionId, section: &Section) -> Result<(), LinkError> {
+        let hunk = self.groups.len() - 1;
+        let group = &mut self.groups[hunk];
+        let padding = group.address.wrapping_add(group.size).wrapping_neg() % 4;
+        let offset = group.size.saturating_add(padding);
+        group.size =
+            offset.checked_add(section.size).filter(|&size| size <= MAX_SIZE).ok_or(LinkError::TooLarge)?;
+        group.members.push(id);
+        self.placements[id] = Some(Placement { hunk, offset });
+        Ok(())
+    }
+
+    /// The sections of a group with their offsets.
+    pub fn members<'s, 'a>(
+        &'s self,
+        group: &'s Group,
+        sections: &'s Sections<'a>,
+    ) -> impl DoubleEndedIterator<Item = (&'s Section<'a>, u32)> + Clone {
+        group.members.iter().filter_map(|&id| Some((&sections.list[id], self.placements[id]?.offset)))
+    }
+
+    /// The bytes of a group that a file holds: all but its BSS and the zeros that end the section before.
+    pub fn stored_size(&self, group: &Group, sections: &Sections) -> u32 {
+        let last = self.members(group, sections).rfind(|(section, _)| section.hunk.kind != Kind::Bss);
+        last.map_or(0, |(section, offset)| offset + section.significant_size())
+    }
+}
+
+/// The System V ABI's hash of a name. vlink lists symbols in the order of its hash tables.
+pub fn elf_hash(name: &[u8]) -> u32 {
+    name.iter().fold(0, |hash: u32, &byte| {
+        let hash = (hash << 4).wrapping_add(byte.into());
+        (hash ^ hash >> 24 & 0xf0) & 0x0fff_ffff
+    })
+}
