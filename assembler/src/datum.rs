@@ -1,0 +1,91 @@
+//! The sizes of data, and how a number is stored in each.
+
+use crate::expr::{Format, Value, float_bytes};
+use crate::syntax::Domain;
+
+/// What the letter after `dc.` stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Size {
+    Byte,
+    Word,
+    Long,
+    Quad,
+    Single,
+    Double,
+    Extended,
+    Packed,
+}
+
+impl Size {
+    /// A directive with no size means words.
+    pub fn from_suffix(suffix: Option<&[u8]>) -> Self {
+        match suffix.and_then(<[u8]>::first).map(u8::to_ascii_lowercase) {
+            Some(b'b') => Self::Byte,
+            Some(b'l') => Self::Long,
+            Some(b'q') => Self::Quad,
+            Some(b's') => Self::Single,
+            Some(b'd') => Self::Double,
+            Some(b'x') => Self::Extended,
+            Some(b'p') => Self::Packed,
+            _ => Self::Word,
+        }
+    }
+
+    pub fn bytes(self) -> u8 {
+        match self {
+            Self::Byte => 1,
+            Self::Word => 2,
+            Self::Long | Self::Single => 4,
+            Self::Quad | Self::Double => 8,
+            Self::Extended | Self::Packed => 12,
+        }
+    }
+
+    pub fn domain(self) -> Domain {
+        match self {
+            Self::Byte | Self::Word | Self::Long => Domain::Int,
+            Self::Quad => Domain::Wide,
+            _ => Domain::Float,
+        }
+    }
+
+    /// Appends a number that may be signed or unsigned. If it is `checked` and does not fit, the
+    /// error is the message.
+    #[inline]
+    pub fn store(self, value: Value, checked: bool, out: &mut Vec<u8>) -> Result<(), String> {
+        match (self, value) {
+            (Self::Byte, Value::Int(number @ -0x80..=0xff)) => out.push(number as u8),
+            (Self::Word, Value::Int(number @ -0x8000..=0xffff)) => out.extend((number as u16).to_be_bytes()),
+            (Self::Long, Value::Int(number)) => out.extend(number.to_be_bytes()),
+            _ => return self.store_unusual(value, checked, out),
+        }
+        Ok(())
+    }
+
+    fn store_unusual(self, value: Value, checked: bool, out: &mut Vec<u8>) -> Result<(), String> {
+        let bytes = usize::from(self.bytes());
+        let unit = if self == Self::Byte { "a byte" } else { "a word" };
+        if let Value::Float(number) = value {
+            let format = match self {
+                Self::Byte | Self::Word => {
+                    return Err(format!("a floating-point number does not fit in {unit}"));
+                }
+                Self::Long | Self::Single => Format::Single,
+                Self::Quad | Self::Double => Format::Double,
+                Self::Extended => Format::Extended,
+                Self::Packed => Format::Packed,
+            };
+            out.extend_from_slice(&float_bytes(number, format));
+            return Ok(());
+        }
+        let number = value.number();
+        if bytes < 4 && checked {
+            let (least, most) = (-1 << (bytes * 8 - 1), (1 << (bytes * 8)) - 1);
+            if !(least..=most).contains(&number) {
+                return Err(format!("{number} does not fit in {unit}, which holds {least} to {most}"));
+            }
+        }
+        out.extend_from_slice(&value.wide().unwrap_or(number.into()).to_be_bytes()[16 - bytes..]);
+        Ok(())
+    }
+}

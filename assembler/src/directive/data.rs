@@ -1,0 +1,206 @@
+//! Directives that add data, space and padding.
+
+use hunker_hunk::Kind as SectionKind;
+
+use crate::assembly::PieceKind;
+use crate::datum::Size;
+use crate::diagnostic::{Kind, Outcome};
+use crate::expr::{Binary, Expr};
+use crate::fields::Statement;
+use crate::limits;
+use crate::parse::{Assembler, Here};
+use crate::section::{Content, Count, Space};
+use crate::symbols::Values;
+use crate::syntax::{Domain, unquote};
+
+/// `dc`
+pub(super) fn constants(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    list(assembler, statement, Size::from_suffix(statement.size), false)
+}
+
+/// `db`, `dw` and `dl`
+pub(super) fn short_constants(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    list(assembler, statement, Size::from_suffix(statement.name().get(1..)), false)
+}
+
+/// `dr`: each value less its own address.
+pub(super) fn distances(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    list(assembler, statement, Size::from_suffix(statement.size), true)
+}
+
+fn list(assembler: &mut Assembler, statement: &mut Statement, size: Size, relative: bool) -> Outcome {
+    begin(assembler, size, PieceKind::Data, size.bytes());
+    let (bytes_before, items_before) = (assembler.section().bytes.len(), assembler.section().items.len());
+    loop {
+        if size != Size::Byte || relative || !string(assembler, statement) {
+            datum(assembler, statement, size, relative)?;
+        }
+        if !statement.comma() {
+            break;
+        }
+    }
+    assembler.no_more_operands(statement);
+    let section = assembler.section();
+    let all_zero =
+        || section.items.len() == items_before && section.bytes[bytes_before..].iter().all(|&byte| byte == 0);
+    if section.kind == SectionKind::Bss && !all_zero() { assembler.check_stored(statement) } else { Ok(()) }
+}
+
+fn begin(assembler: &mut Assembler, size: Size, kind: PieceKind, unit: u8) {
+    if assembler.options.align_data && size != Size::Byte {
+        assembler.align_to_word();
+    }
+    assembler.open_piece(kind, unit);
+}
+
+/// Takes a string, unless it is one character, which may start an expression.
+#[inline]
+fn string(assembler: &mut Assembler, statement: &mut Statement) -> bool {
+    if !matches!(statement.peek(), Some(b'"' | b'\'')) {
+        return false;
+    }
+    let (start, escapes) = (statement.at, assembler.options.escapes);
+    let length = assembler.section().write(|out| {
+        let before = out.len();
+        let length = unquote(&statement.text[start..], escapes, out).filter(|_| out.len() != before + 1);
+        if length.is_none() {
+            out.truncate(before);
+        }
+        length
+    });
+    if let Some(length) = length {
+        statement.at += length;
+        assembler.doubt_dropped_value(statement, start);
+    }
+    length.is_some()
+}
+
+#[inline]
+fn datum(assembler: &mut Assembler, statement: &mut Statement, size: Size, relative: bool) -> Outcome {
+    let start = statement.at;
+    let mut value = assembler.expression(statement, size.domain(), Here::Moving)?;
+    let span = |assembler: &Assembler| assembler.line.span(start..statement.at);
+    if relative {
+        let distance = assembler.arena.binary(Binary::Subtract, value, Expr::Here);
+        value = distance.map_err(|error| assembler.unevaluable(error, span(assembler)))?;
+    }
+    let checked = assembler.options.target.checks_ranges();
+    if let Some(number) = assembler.arena.as_constant(value) {
+        let stored = assembler.section().write(|out| size.store(number, checked, out));
+        return stored.or_else(|why| Kind::DataRange.at(span(assembler), why).fail());
+    }
+    let datum = Content::Datum { value, size, checked, span: span(assembler) };
+    assembler.section().push(datum, size.bytes().into());
+    Ok(())
+}
+
+/// `ds`
+pub(super) fn space(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    reserve(assembler, statement, false, false)
+}
+
+/// `dx`
+pub(super) fn omissible_space(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    reserve(assembler, statement, false, true)
+}
+
+/// `dcb` and `blk`
+pub(super) fn block(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    reserve(assembler, statement, true, false)
+}
+
+fn reserve(
+    assembler: &mut Assembler,
+    statement: &mut Statement,
+    takes_fill: bool,
+    omissible: bool,
+) -> Outcome {
+    let size = Size::from_suffix(statement.size);
+    let count = assembler.expression(statement, Domain::Int, Here::Moving)?;
+    // Without it, `ds.b 8,0` would be refused for the zero that it gets anyway.
+    let says_zero = statement.text[statement.at..].starts_with(b",0") && statement.next_word().len() == 2;
+    let fill = fill(assembler, statement, takes_fill || says_zero, size)?;
+    begin(assembler, size, PieceKind::Space, size.bytes());
+    add_space(assembler, statement, Count::Units(count), (size, fill), omissible)
+}
+
+/// `rorg offset[,fill]`
+pub(super) fn fill_up_to(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    let offset = assembler.expression(statement, Domain::Int, Here::Moving)?;
+    let fill = fill(assembler, statement, true, Size::Byte)?;
+    assembler.open_piece(PieceKind::Padding, 0);
+    add_space(assembler, statement, Count::UpTo(offset), (Size::Byte, fill), false)
+}
+
+fn fill(assembler: &mut Assembler, statement: &mut Statement, allowed: bool, size: Size) -> Outcome<Expr> {
+    let domain = if assembler.options.lax { Domain::Int } else { size.domain() };
+    let fill = if allowed && statement.comma() {
+        assembler.expression(statement, domain, Here::Moving)?
+    } else {
+        Expr::Int(0)
+    };
+    assembler.no_more_operands(statement);
+    Ok(fill)
+}
+
+fn add_space(
+    assembler: &mut Assembler,
+    statement: &Statement,
+    count: Count,
+    (size, fill): (Size, Expr),
+    omissible: bool,
+) -> Outcome {
+    let space = Space { count, size, fill, omissible, span: assembler.line.span(statement.so_far()) };
+    let section = assembler.sections.current_or_default(&assembler.options, assembler.line.whole);
+    let bytes = space.measure(&section.counter, &Values::new(&assembler.symbols, &assembler.arena));
+    section.parity_known &= size != Size::Byte || matches!(count, Count::Units(Expr::Int(_)));
+    section.push(Content::Space(Box::new(space)), bytes);
+    if fill == Expr::Int(0) { Ok(()) } else { assembler.check_stored(statement) }
+}
+
+/// `cnop offset,multiple`
+pub(super) fn cnop(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    let offset = assembler.constant(statement)?;
+    let multiple = match statement.comma() {
+        true => assembler.constant(statement)?,
+        false if assembler.options.lax => 1,
+        false => return assembler.expected(statement, "an offset and an alignment"),
+    };
+    assembler.no_more_operands(statement);
+    check_padding(assembler, statement, multiple.into(), offset)?;
+    // In code, wide padding is made of instructions that can be run through.
+    let runs = assembler.section().kind == SectionKind::Code && multiple >= 4;
+    pad(assembler, multiple.max(1) as u32, offset, if runs { assembler.options.cnop_fill } else { 0 })
+}
+
+/// `align bits`
+pub(super) fn align(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
+    let bits = assembler.constant(statement)?;
+    assembler.no_more_operands(statement);
+    let multiple = 1 << (bits as u32).min(32);
+    check_padding(assembler, statement, multiple, 0)?;
+    pad(assembler, multiple as u32, 0, 0)
+}
+
+fn check_padding(assembler: &Assembler, statement: &Statement, multiple: i64, offset: i32) -> Outcome {
+    const MOST: i64 = limits::PROGRAM_BYTES as i64;
+    if !(0..=MOST).contains(&multiple) || !(0..=MOST).contains(&offset.into()) {
+        let message = format_args!("an alignment and its offset must be from 0 to the limit of {MOST}");
+        return Kind::DataRange.at(assembler.line.span(statement.so_far()), message).fail();
+    }
+    Ok(())
+}
+
+/// Pads to a multiple, and then by `offset` more.
+pub(super) fn pad(assembler: &mut Assembler, multiple: u32, offset: i32, fill: u16) -> Outcome {
+    assembler.align(multiple, fill);
+    assembler.open_piece(PieceKind::Padding, 0);
+    for (count, size, fill) in [(offset / 2, Size::Word, fill), (offset % 2, Size::Byte, 0)] {
+        if count > 0 {
+            let (units, fill) = (Count::Units(Expr::Int(count)), Expr::Int(fill.into()));
+            let space = Space { count: units, size, fill, omissible: false, span: assembler.line.whole };
+            assembler.section().push(Content::Space(Box::new(space)), count * i32::from(size.bytes()));
+        }
+    }
+    Ok(())
+}
