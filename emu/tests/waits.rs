@@ -30,6 +30,12 @@ const READS: &[&[u16]] = &[
     &[0x4a54],                    // tst.w (a4)
     &[0xc2ad, VPOSR],             // and.l VPOSR(a5),d1
 ];
+/// Waits as people write them, which leave the horizontal counter in a register.
+const BEAM_WAITS: &[&[u16]] = &[
+    &[0x302d, VHPOSR, 0x0800, 15],            // move.w VHPOSR(a5),d0 ; btst #15,d0
+    &[0x202d, VPOSR, 0x2200, 0xc082, 0xb083], // move.l VPOSR(a5),d0 ; move.l d0,d1 ; and.l d2,d0 ; cmp.l d3,d0
+    &[0x302d, VHPOSR, 0x4a54, 0x3200, 0x0800, 14], // move.w VHPOSR(a5),d0 ; tst.w (a4) ; move.w d0,d1 ; btst #14,d0
+];
 const WORK: &[&[u16]] = &[
     &[0x0280, 0x0001, 0xff00], // and.l #$1ff00,d0
     &[0xc082],                 // and.l d2,d0
@@ -64,10 +70,20 @@ struct Program {
 fn any_program() -> impl Strategy<Value = Program> {
     let part = (select(READS), prop::collection::vec(select(WORK), 0..3))
         .prop_map(|(read, work)| [vec![read], work].concat());
-    let body = prop::collection::vec(part, 0..3).prop_map(|parts| parts.concat());
+    let body = prop_oneof![
+        2 => prop::collection::vec(part, 0..3).prop_map(|parts| parts.concat()),
+        1 => select(BEAM_WAITS).prop_map(|wait| vec![wait]),
+    ];
     let loops = prop::collection::vec((body, select(&[0, 2, 5, 6, 6, 6, 7, 7, 11, 13][..])), 1..3);
-    let moves = [(COLOR00, 0xf00), (INTREQ, 0x8010), (BPLCON0, 0x6200), (BPLCON0, 0x1200), (DMACON, 0x8400)];
-    let copper = prop::collection::vec((any::<u16>(), select(moves.to_vec())), 0..12).prop_map(|mut list| {
+    let moves = [
+        (COLOR00, 0xf00),
+        (INTREQ, 0x8010),
+        (INTREQ, 0x8020),
+        (BPLCON0, 0x6200),
+        (BPLCON0, 0x1200),
+        (DMACON, 0x8400),
+    ];
+    let copper = prop::collection::vec((any::<u16>(), select(moves.to_vec())), 0..30).prop_map(|mut list| {
         list.sort_unstable();
         list.into_iter().map(|(beam, (register, value))| [beam | 1, 0xfffe, register, value]).collect()
     });
@@ -137,7 +153,7 @@ fn assert_skipping_changes_nothing(mut skipping: Machine) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(68), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 80, rng_seed: RngSeed::Fixed(68), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn polling_loops_skip_exactly(program in any_program()) {
