@@ -22,6 +22,8 @@ use crate::cpu::Cpu;
 const LONGEST_LOOP: u32 = 48;
 /// More loops than this, and all are forgotten.
 const MOST_LOOPS: usize = 256;
+/// How many uses of one loop are told apart: a routine may wait for whichever line it is given.
+const MOST_VARIANTS: usize = 8;
 /// No instruction is at an odd address.
 const NOWHERE: u32 = 1;
 
@@ -32,7 +34,8 @@ pub struct Idle {
     last_lap: u32,
     /// Loops that do work, by the low bits of their addresses.
     working: [u32; 64],
-    waits: FxHashMap<u32, Wait>,
+    /// By their addresses.
+    waits: FxHashMap<u32, Vec<Wait>>,
 }
 
 impl Default for Idle {
@@ -84,23 +87,23 @@ impl Idle {
         if goal.is_some_and(|goal| code.contains(&goal)) || !board.may_skip(&code) {
             return false;
         }
-        if !self.waits.get(&start).is_some_and(|wait| wait.pass.fits(cpu, board, &code)) {
-            match Pass::rehearse(cpu, board, code) {
-                Ok(pass) => self.remember(start, pass),
-                Err(Refusal::Ends) => return false,
-                Err(Refusal::Works) => {
-                    *self.working_at(start) = start;
-                    return false;
-                }
-            }
-        }
-        self.waits.get_mut(&start).is_some_and(|wait| wait.run(cpu, board))
-    }
-
-    fn remember(&mut self, start: u32, pass: Pass) {
         if self.waits.len() == MOST_LOOPS {
             self.waits.clear();
         }
-        self.waits.insert(start, Wait::new(pass));
+        let variants = self.waits.entry(start).or_default();
+        if let Some(wait) = variants.iter_mut().find(|wait| wait.pass.fits(cpu, board, &code)) {
+            return wait.run(cpu, board);
+        }
+        match Pass::rehearse(cpu, board, code) {
+            Ok(pass) => {
+                variants.truncate(MOST_VARIANTS - 1);
+                variants.push_mut(Wait::new(pass)).run(cpu, board)
+            }
+            Err(Refusal::Ends) => false,
+            Err(Refusal::Works) => {
+                *self.working_at(start) = start;
+                false
+            }
+        }
     }
 }
