@@ -19,11 +19,29 @@ const CIA_REGISTER_BITS: u32 = 0xf00;
 /// Colour clocks in one cycle of the CIAs' clock.
 const E_CLOCK: u64 = 5;
 
+/// What a loop reads that has a bearing on a [`Calm`].
+#[derive(Default)]
+pub struct Polls {
+    cia: bool,
+    bzero: bool,
+    chip_ram: Vec<u32>,
+}
+
 /// A stretch of time in which no event happens and nothing that the CPU polls changes.
 #[derive(Clone, Copy)]
 pub struct Calm {
     pub until: u64,
     pub conditions: Conditions,
+    start: u64,
+    blit_cycles: u32,
+}
+
+/// What the CPU's cycles in a [`Calm`] do to the board.
+#[derive(Clone, Copy)]
+pub struct Passage {
+    clocks: u8,
+    blit_cycles: u8,
+    data_bus: u16,
 }
 
 /// All that decides when the CPU's bus cycles get their slots in a [`Calm`].
@@ -34,25 +52,42 @@ pub struct Conditions {
     rest: u64,
 }
 
+/// The address that a request reads, and where some bits of its answer lie in that word.
+fn word_read(request: Request, bits: u16) -> Option<(u32, u16)> {
+    match request {
+        Request::ReadByte(address) if address & 1 == 0 => Some((address, bits << 8)),
+        Request::Fetch(address) | Request::ReadWord(address) | Request::ReadByte(address) => {
+            Some((address, bits))
+        }
+        _ => None,
+    }
+}
+
 impl Board {
-    /// The bits of the answer to a request that change only at events or with the line number. None if
-    /// making the request again and again has any effect.
-    pub fn steady_bits(&self, request: Request) -> Option<u16> {
-        let (address, is_byte) = match request {
-            Request::Fetch(address) | Request::ReadWord(address) => (address, false),
-            Request::ReadByte(address) => (address, true),
-            Request::Idle(_) | Request::InterruptLevel => return Some(0),
-            Request::Write | Request::Exception(_) => return None,
+    /// The bits of the answer to a request that can change between events, other than with the line
+    /// number. None if making the request again and again has any effect.
+    pub fn drifting_bits(&self, request: Request) -> Option<u16> {
+        let Some((address, bits)) = word_read(request, u16::MAX) else {
+            return matches!(request, Request::Idle(_) | Request::InterruptLevel).then_some(0);
         };
         match (self.memory.region(address), (address & REGISTER_BITS) as u16) {
-            (Region::Chip | Region::Slow | Region::Fast | Region::Rom, _) => Some(u16::MAX),
+            (Region::Chip | Region::Slow | Region::Fast | Region::Rom, _) => Some(0),
             _ if matches!(request, Request::Fetch(_)) => None,
-            (Region::Custom, VHPOSR) if !is_byte || address & 1 == 1 => Some(0xff00),
-            (Region::Custom, DMACONR | VPOSR | VHPOSR | JOY0DAT | JOY1DAT | POTGOR | INTENAR | INTREQR) => {
-                Some(u16::MAX)
-            }
-            (Region::Cia, _) if address & CIA_REGISTER_BITS == 0 => Some(u16::MAX),
+            (Region::Custom, VHPOSR) => Some(bits & 0xff),
+            (Region::Custom, DMACONR | VPOSR | JOY0DAT | JOY1DAT | POTGOR | INTENAR | INTREQR) => Some(0),
+            (Region::Cia, _) if address & CIA_REGISTER_BITS == 0 => Some(0),
             _ => None,
+        }
+    }
+
+    /// Notes that a loop looks at these bits of the answer to a read.
+    pub fn add_poll(&self, polls: &mut Polls, request: Request, bits: u16) {
+        let Some((address, bits)) = word_read(request, bits) else { return };
+        match self.memory.region(address) {
+            Region::Cia => polls.cia = true,
+            Region::Chip => polls.chip_ram.push(address),
+            Region::Custom => polls.bzero |= address & REGISTER_BITS == DMACONR.into() && bits & BZERO != 0,
+            _ => {}
         }
     }
 
@@ -66,7 +101,7 @@ impl Board {
         }
     }
 
-    /// Carries out a request that has [steady bits](Self::steady_bits).
+    /// Carries out a request that has no effect.
     #[inline]
     pub fn serve(&mut self, request: Request) -> u16 {
         let space = Space { supervisor: false, program: false };
@@ -82,6 +117,7 @@ impl Board {
     }
 
     /// Whether the steps of the CPU in this code may go unreported.
+    #[inline]
     pub fn may_skip(&self, code: &Range<u32>) -> bool {
         self.watcher.as_ref().is_none_or(|watcher| watcher.may_skip(code.clone()))
     }
@@ -94,69 +130,59 @@ impl Board {
         }
     }
 
-    /// The calm ahead, if it lasts `shortest` clocks for a loop in `code` that reads some bits of `polled`.
     #[inline]
-    pub fn calm(
-        &mut self,
-        shortest: u64,
-        code: &Range<u32>,
-        polled: impl Iterator<Item = (Request, u16)>,
-    ) -> Option<Calm> {
-        let until = self.timetable.next().min(self.beam.time(LINE_NUMBER_STEPS));
-        if self.now + shortest >= until {
-            return None;
-        }
-        let (mut e_phase, mut blitter) = (0, 0);
-        for (request, bits) in polled {
-            let (address, bits) = match request {
-                Request::ReadByte(address) if address & 1 == 0 => (address, bits << 8),
-                Request::ReadByte(address) | Request::ReadWord(address) => (address, bits),
-                _ => continue,
-            };
-            match self.memory.region(address) {
-                Region::Cia => e_phase = self.now % E_CLOCK,
-                _ if !self.blitter.is_active() => {}
-                Region::Chip if self.blitter.may_write(address, &self.memory) => return None,
-                Region::Custom if address & REGISTER_BITS == DMACONR.into() && bits & BZERO != 0 => {
-                    (!self.blitter.is_zero()).then_some(())?;
-                }
-                _ => {}
-            }
-        }
+    fn calm_end(&self) -> u64 {
+        self.timetable.next().min(self.beam.time(LINE_NUMBER_STEPS))
+    }
+
+    /// A quick test of whether to ask for a [`calm`](Self::calm).
+    #[inline]
+    pub fn may_be_calm_for(&self, clocks: u64) -> bool {
+        self.now + clocks < self.calm_end()
+    }
+
+    /// The calm ahead for a loop in `code`, unless the blitter could change what the loop reads.
+    #[inline]
+    pub fn calm(&mut self, code: &Range<u32>, polls: &Polls) -> Option<Calm> {
+        let mut blitter = 0;
         if self.blitter.is_active() {
             // The last instruction and its prefetch reach past the loop's end.
-            if self.blitter.may_write_in(&(code.start..code.end.wrapping_add(4)), &self.memory) {
+            if self.blitter.may_write_in(&(code.start..code.end.wrapping_add(4)), &self.memory)
+                || polls.chip_ram.iter().any(|&address| self.blitter.may_write(address, &self.memory))
+                || polls.bzero && self.blitter.is_zero()
+            {
                 return None;
             }
             self.coast_until(self.now);
             if self.blitter_coasts() {
-                let is_ahead = self.blitter.clock - self.now;
-                blitter = u64::from(self.blitter.appetite()) << 16
-                    | u64::from(self.dmacon & BLTPRI)
-                    | is_ahead << 1
-                    | 1;
+                let (appetite, is_ahead) =
+                    (u64::from(self.blitter.appetite()), self.blitter.clock - self.now);
+                blitter = appetite << 16 | u64::from(self.dmacon & BLTPRI) | is_ahead << 1 | 1;
             }
         }
+        let (start, until) = (self.now, self.calm_end());
+        let e_phase = if polls.cia { start % E_CLOCK } else { 0 };
         let rest = blitter << 24
             | e_phase << 16
             | u64::from(self.beam.h(until)) << 8
-            | u64::from(self.beam.h(self.now));
-        Some(Calm { until, conditions: Conditions { slot_map: self.planes.slots.map.id, rest } })
+            | u64::from(self.beam.h(start));
+        let conditions = Conditions { slot_map: self.planes.slots.map.id, rest };
+        Some(Calm { until, conditions, start, blit_cycles: self.blitter.elapsed() })
     }
 
-    /// How many cycles the blitter has had by now.
-    pub fn blit_cycles(&mut self) -> u32 {
+    /// What has happened since the start of a calm that has not ended.
+    pub fn passage_in(&mut self, calm: &Calm) -> Passage {
         self.coast_until(self.now);
-        self.blitter.elapsed()
+        let (clocks, blit_cycles) = (self.now - calm.start, self.blitter.elapsed() - calm.blit_cycles);
+        Passage { clocks: clocks as u8, blit_cycles: blit_cycles as u8, data_bus: self.data_bus }
     }
 
-    /// Passes through a calm, with the effects that the CPU's cycles have had in one like it.
+    /// Has the effects that the CPU's cycles had in a calm with the same conditions.
     #[inline]
-    pub fn leap(&mut self, clocks: u8, blit_cycles: u8, last_fetch: u16) {
-        self.now += u64::from(clocks);
-        self.data_bus = last_fetch;
+    pub fn leap(&mut self, passage: Passage) {
+        (self.now, self.data_bus) = (self.now + u64::from(passage.clocks), passage.data_bus);
         if self.blitter.is_active() {
-            self.blitter.coast(blit_cycles.into());
+            self.blitter.coast(passage.blit_cycles.into());
             self.blitter.clock = self.now;
         }
     }

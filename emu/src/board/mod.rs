@@ -9,7 +9,7 @@ mod custom;
 mod dma;
 mod timetable;
 
-pub use calm::{Calm, Conditions};
+pub use calm::{Calm, Conditions, Passage, Polls};
 use custom::{Change, Delayed};
 use timetable::{Event, NEVER, Timetable};
 

@@ -1,175 +1,241 @@
 //! Puts a polling loop's cycles on the bus, and leaps where their timing is known.
 
+use std::hash::Hash;
+
 use rustc_hash::FxHashMap;
 
-use super::pass::{Instruction, Pass, Readings};
-use crate::board::{Board, Calm, Conditions};
+use super::pass::{Cycle, Pass, Readings};
+use crate::board::{Board, Calm, Conditions, Passage};
 use crate::cpu::{Bus, Cpu, Request};
 use crate::observe::{Observer, Step};
 
-/// More entries than this, and a loop's memory of values or of stretches starts afresh.
-const MOST_ENTRIES: usize = 1 << 14;
+/// More entries than this, and a loop's memory of readings or of stretches starts afresh.
+const MOST_ENTRIES: usize = 1 << 13;
 
-/// As many whole instructions as fit into a [`Calm`], which is shorter than a line.
-#[derive(Clone, Copy, Default)]
+/// As many cycles as fit into a [`Calm`].
+#[derive(Clone, Copy)]
 struct Stretch {
-    instructions: u8,
-    /// The number of the instruction after them.
-    next: u8,
-    clocks: u8,
-    blit_cycles: u8,
-    last_fetch: u16,
-    /// What the last two reads of the horizontal counter gave, the latest first.
-    counts: [u8; 2],
+    passage: Passage,
+    /// The number of the cycle after them.
+    next: usize,
+    /// Colour clocks from the start of that cycle's instruction to the end of the stretch.
+    into_instruction: u64,
+    /// The drifting bits of the last two readings.
+    drift: [Readings; 2],
 }
 
 /// A polling loop, and what is known of it.
 pub struct Wait {
     pub pass: Pass,
-    /// Whether the loop goes on, by what it reads.
+    /// Whether the loop goes on, by the steady bits that it reads.
     repeats: FxHashMap<Readings, bool>,
-    /// The last readings that it was found to go on with.
-    current: Readings,
-    /// By the number of the first instruction.
-    stretches: FxHashMap<(usize, Conditions), Stretch>,
+    /// By the number of the first cycle. Those that are too short to leap are `None`.
+    stretches: FxHashMap<(usize, Conditions), Option<Stretch>>,
 }
 
-/// How far a replay has come.
-struct Progress<'a> {
+/// A wait under way.
+struct Replay<'a> {
+    wait: &'a mut Wait,
+    board: &'a mut Board,
     /// As it was at the start of the loop.
     cpu: &'a Cpu,
     frame: u64,
-    /// The number of the instruction that has run last, and of the one that runs next.
-    last: usize,
+    /// The number of the cycle that comes next, and how many have been made.
     next: usize,
-    /// How many have run.
-    count: usize,
+    made: usize,
+    instruction_start: u64,
+    /// What each read gave last, and the time before that.
+    readings: [Readings; 2],
+    /// The last steady bits that the loop was found to go on with.
+    approved: Readings,
+    level: u8,
+    /// Fetches that did not give the word they should, as the blitter had overwritten it.
+    surprises: Vec<(usize, u16)>,
+    /// The wait ends with this instruction.
+    is_ending: bool,
+}
+
+fn remember<K: Hash + Eq, V>(map: &mut FxHashMap<K, V>, key: K, value: V) {
+    if map.len() == MOST_ENTRIES {
+        map.clear();
+    }
+    map.insert(key, value);
 }
 
 impl Wait {
     pub fn new(pass: Pass) -> Self {
-        let current = pass.readings(|cycle| cycle.latest);
-        Self { pass, repeats: FxHashMap::default(), current, stretches: FxHashMap::default() }
+        Self { pass, repeats: FxHashMap::default(), stretches: FxHashMap::default() }
     }
 
     /// Runs the loop from its start until something ends the wait. False if it ends before it begins.
     pub fn run(&mut self, cpu: &mut Cpu, board: &mut Board) -> bool {
-        if !self.goes_on_with(self.pass.readings(|cycle| board.foresee(cycle.request))) {
+        let approved = self.pass.foresee(board);
+        if !self.repeats_on(approved) {
             return false;
         }
-        self.pass.forget_answers();
-        self.pass.assume(self.current, [0; 2]);
-        let mut progress = Progress { cpu, frame: board.beam.frame, last: 0, next: 0, count: 0 };
-        while self.replay_instruction(&mut progress, board) && self.cross_calm(&mut progress, board) {}
-        let Progress { last, count, .. } = progress;
-        self.pass.bring_up(cpu, last, count > self.pass.instructions.len());
+        let mut replay = Replay {
+            cpu,
+            frame: board.beam.frame,
+            next: 0,
+            made: 0,
+            instruction_start: board.now,
+            readings: [approved; 2],
+            approved,
+            level: 0,
+            surprises: Vec::new(),
+            is_ending: false,
+            wait: self,
+            board,
+        };
+        while replay.make_cycle() && replay.cross_calm() {}
+        *cpu = replay.processor();
         true
     }
 
     #[inline]
-    fn goes_on_with(&mut self, readings: Readings) -> bool {
-        if readings != self.current {
-            if self.repeats.len() == MOST_ENTRIES {
-                self.repeats.clear();
-            }
-            if !*self.repeats.entry(readings).or_insert_with(|| self.pass.repeats_on(readings)) {
-                return false;
-            }
-            self.current = readings;
+    fn repeats_on(&mut self, readings: Readings) -> bool {
+        self.repeats.get(&readings).copied().unwrap_or_else(|| {
+            let repeats = self.pass.repeats_on(readings);
+            remember(&mut self.repeats, readings, repeats);
+            repeats
+        })
+    }
+}
+
+impl Replay<'_> {
+    #[inline]
+    fn goes_on_with(&mut self, steady: Readings) -> bool {
+        let goes_on = steady == self.approved || self.wait.repeats_on(steady);
+        if goes_on {
+            self.approved = steady;
         }
-        true
+        goes_on
     }
 
-    /// Makes the next instruction's bus cycles. False if the wait ends with it.
-    #[inline]
-    fn replay_instruction(&mut self, progress: &mut Progress, board: &mut Board) -> bool {
-        let (mut reading_changed, mut disturbed) = (false, false);
-        for cycle in &mut self.pass.cycles[self.pass.instructions[progress.next].cycles.clone()] {
-            let answer = board.serve(cycle.request);
-            let changed = (answer ^ cycle.latest) & cycle.steady != 0;
-            (cycle.earlier, cycle.latest) = (cycle.latest, answer);
-            match cycle.request {
-                Request::InterruptLevel => disturbed |= progress.cpu.accepts_interrupt(answer as u8),
-                Request::Fetch(_) => disturbed |= changed,
-                _ => reading_changed |= changed,
+    /// Makes the next cycle on the real bus. False if the wait has ended with it.
+    #[inline(always)]
+    fn make_cycle(&mut self) -> bool {
+        let Cycle { request, detail, ends_instruction, .. } = self.wait.pass.cycles[self.next];
+        let answer = self.board.serve(request);
+        match request {
+            Request::Fetch(_) if answer != detail => {
+                self.surprises.push((self.next, answer));
+                self.is_ending = true;
             }
+            Request::ReadWord(_) | Request::ReadByte(_) => {
+                let ([latest, earlier], place) = (self.readings, Readings::from(u16::MAX) << detail);
+                self.readings =
+                    [latest & !place | Readings::from(answer) << detail, earlier & !place | latest & place];
+                self.is_ending |= !self.goes_on_with(self.readings[0] & self.wait.pass.steady);
+            }
+            Request::InterruptLevel => {
+                self.level = answer as u8;
+                self.is_ending |= self.cpu.accepts_interrupt(self.level);
+            }
+            _ => {}
         }
-        progress.count += 1;
-        progress.last = progress.next;
-        progress.next = if progress.last + 1 == self.pass.instructions.len() { 0 } else { progress.last + 1 };
-        board.catch_up();
-        !disturbed
-            && board.beam.frame == progress.frame
-            && (!reading_changed || self.goes_on_with(self.pass.readings(|cycle| cycle.latest)))
-            && self.report(progress, board)
+        self.made += 1;
+        self.next = if self.next + 1 == self.wait.pass.cycles.len() { 0 } else { self.next + 1 };
+        if !ends_instruction {
+            return true;
+        }
+        self.board.catch_up();
+        self.instruction_start = self.board.now;
+        !self.is_ending && self.board.beam.frame == self.frame && self.report()
     }
 
-    /// Tells the watcher which instruction is next. False if it wants to see every step from here.
+    /// Tells the watcher which instruction the next cycle belongs to. False if it wants every step.
     #[inline]
-    fn report(&self, progress: &Progress, board: &mut Board) -> bool {
-        let Some(watcher) = &mut board.watcher else { return true };
-        let &Instruction { pc, opcode, .. } = &self.pass.instructions[progress.next];
-        let (sp, supervisor) = (progress.cpu.registers[15], progress.cpu.is_supervisor());
-        watcher.may_skip(self.pass.code.clone())
-            && !watcher.stepped(Step { pc, opcode, executes: true, sp, supervisor, now: board.now })
+    fn report(&mut self) -> bool {
+        let Some(watcher) = &mut self.board.watcher else { return true };
+        let Cycle { pc, opcode, .. } = self.wait.pass.cycles[self.next];
+        let (sp, supervisor, now) =
+            (self.cpu.registers[15], self.cpu.is_supervisor(), self.instruction_start);
+        watcher.may_skip(self.wait.pass.code.clone())
+            && !watcher.stepped(Step { pc, opcode, executes: true, sp, supervisor, now })
     }
 
     /// Leaps to just before the next event, or goes there and notes the way. False if the wait ends.
     #[inline]
-    fn cross_calm(&mut self, progress: &mut Progress, board: &mut Board) -> bool {
-        // A leap must cover two passes, to replace all the answers that are kept.
-        let polled = self.pass.reads().map(|cycle| (cycle.request, cycle.steady));
-        let Some(calm) = board.calm(2 * self.pass.clocks, &self.pass.code, polled) else { return true };
-        let readings = self.pass.readings(|cycle| board.foresee(cycle.request));
-        // With two new values, the pass under way would meet a mixture that has not been tried.
-        let changes = readings ^ self.pass.readings(|cycle| cycle.latest);
-        if changes.unbounded_shr(changes.trailing_zeros() & !15) > u16::MAX.into()
-            || progress.cpu.accepts_interrupt(board.interrupt_level())
-            || !self.goes_on_with(readings)
-        {
+    fn cross_calm(&mut self) -> bool {
+        // A leap must cover two passes, to replace all the readings that are kept.
+        if !self.board.may_be_calm_for(2 * self.wait.pass.clocks) || !self.is_sure_to_go_on() {
             return true;
         }
-        match self.stretches.get(&(progress.next, calm.conditions)) {
-            Some(&stretch) if usize::from(stretch.instructions) >= 2 * self.pass.instructions.len() => {
-                self.leap(stretch, progress, board);
-                true
-            }
-            Some(_) => true,
-            None => self.learn(calm, progress, board),
+        let Some(calm) = self.board.calm(&self.wait.pass.code, &self.wait.pass.polls) else { return true };
+        match self.wait.stretches.get(&(self.next, calm.conditions)) {
+            Some(&Some(stretch)) => self.leap(stretch),
+            Some(None) => {}
+            None => return self.learn(calm),
         }
+        true
+    }
+
+    /// Whether only an event or a new line number can end the wait.
+    #[inline]
+    fn is_sure_to_go_on(&mut self) -> bool {
+        let steady = self.wait.pass.foresee(self.board);
+        // With two new values, the pass under way would meet a mixture that has not been tried.
+        let changes = steady ^ self.readings[0] & self.wait.pass.steady;
+        changes.unbounded_shr(changes.trailing_zeros() & !15) <= u16::MAX.into()
+            && !self.is_ending
+            && self.board.beam.frame == self.frame
+            && !self.cpu.accepts_interrupt(self.board.interrupt_level())
+            && self.board.may_skip(&self.wait.pass.code)
+            && self.goes_on_with(steady)
     }
 
     #[inline]
-    fn leap(&mut self, stretch: Stretch, progress: &mut Progress, board: &mut Board) {
-        self.pass.assume(self.current, stretch.counts);
-        (progress.next, progress.count) =
-            (stretch.next.into(), progress.count + usize::from(stretch.instructions));
-        board.leap(stretch.clocks, stretch.blit_cycles, stretch.last_fetch);
-        self.report(progress, board);
+    fn leap(&mut self, stretch: Stretch) {
+        self.level = self.board.interrupt_level();
+        self.board.leap(stretch.passage);
+        self.readings = stretch.drift.map(|drift| self.approved | drift);
+        (self.next, self.made) = (stretch.next, self.made + 2 * self.wait.pass.cycles.len());
+        self.instruction_start = self.board.now - stretch.into_instruction;
+        self.report();
     }
 
     #[inline(never)]
-    fn learn(&mut self, calm: Calm, progress: &mut Progress, board: &mut Board) -> bool {
-        let (first, count, start, blit_cycles) =
-            (progress.next, progress.count, board.now, board.blit_cycles());
-        let mut stretch = Stretch::default();
-        while self.replay_instruction(progress, board) {
-            if board.now >= calm.until {
-                if self.stretches.len() == MOST_ENTRIES {
-                    self.stretches.clear();
-                }
-                self.stretches.insert((first, calm.conditions), stretch);
+    fn learn(&mut self, calm: Calm) -> bool {
+        let (first, long_enough, mut stretch) =
+            (self.next, self.made + 2 * self.wait.pass.cycles.len(), None);
+        while self.make_cycle() {
+            if self.board.now >= calm.until {
+                remember(&mut self.wait.stretches, (first, calm.conditions), stretch);
                 return true;
             }
-            stretch = Stretch {
-                instructions: (progress.count - count) as u8,
-                next: progress.next as u8,
-                clocks: (board.now - start) as u8,
-                blit_cycles: (board.blit_cycles() - blit_cycles) as u8,
-                last_fetch: self.pass.instructions[progress.last].last_fetch,
-                counts: self.pass.counts(),
-            };
+            stretch = (self.made >= long_enough).then(|| Stretch {
+                passage: self.board.passage_in(&calm),
+                next: self.next,
+                into_instruction: self.board.now - self.instruction_start,
+                drift: self.readings.map(|readings| readings & self.wait.pass.drifting),
+            });
         }
         false
+    }
+
+    /// The processor as it now stands, found by running the last whole pass and the one under way dry.
+    fn processor(&self) -> Cpu {
+        let (cycles, [latest, earlier]) = (&self.wait.pass.cycles, self.readings);
+        let (done, to_do) = cycles.split_at(if self.next == 0 { cycles.len() } else { self.next });
+        let lap = done
+            .iter()
+            .map(|cycle| cycle.answer(earlier))
+            .chain(to_do.iter().map(|cycle| cycle.answer(latest)));
+        let last_pc = done.last().map(|cycle| cycle.pc);
+        let this_pass = done.iter().enumerate().map(|(number, cycle)| match cycle.request {
+            Request::InterruptLevel if Some(cycle.pc) == last_pc => self.level.into(),
+            _ => self
+                .surprises
+                .iter()
+                .find(|&&(at, _)| at == number)
+                .map_or(cycle.answer(latest), |&(_, word)| word),
+        });
+        let mut answers = lap.take(self.made - done.len()).chain(this_pass).peekable();
+        let mut cpu = self.cpu.clone();
+        while answers.peek().is_some() {
+            cpu.step_dry(&mut |_| answers.next().unwrap_or(0));
+        }
+        cpu
     }
 }
