@@ -123,9 +123,7 @@ impl Board {
             }
             (Unit::Copper, _) => self.copper.write(offset, value),
             (Unit::Blitter, _) => self.write_blitter(offset, value, time),
-            (Unit::Paula, INTENA | INTREQ) if writer == Writer::Copper => {
-                self.write_paula(offset, value, time + 1)
-            }
+
             (Unit::Paula, _) => self.write_paula(offset, value, time),
             (Unit::Ports, _) => self.ports.joytest(value),
             (Unit::Agnus | Unit::Denise | Unit::Absent, _) => {}

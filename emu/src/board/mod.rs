@@ -224,7 +224,8 @@ impl Board {
         self.denise.end_frame();
         self.restart_copper(time);
         self.cias.start_frame(time);
-        self.paula.request(Interrupt::Vertb, time);
+        // Paula learns of it from the strobe in the refresh slot that ends the line before.
+        self.paula.request(Interrupt::Vertb, time - 1);
         self.devices_changed(time);
         let frame = self.beam.frame;
         self.tell(|watcher| watcher.frame_started(frame, time));

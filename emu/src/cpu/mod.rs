@@ -97,6 +97,9 @@ impl Cpu {
                 return Core { cpu: self, bus }.raise(Exception::Trace, 4, resume_at);
             }
             if self.accepts_interrupt(self.sampled_level) {
+                if self.state == State::Stopped {
+                    bus.idle(STOP_POLL_CLOCKS);
+                }
                 return Core { cpu: self, bus }.interrupt(resume_at);
             }
             self.sampled_level = bus.interrupt_level();
