@@ -20,14 +20,12 @@ impl Assembler<'_> {
         }
         self.symbols.provide(if cfg!(windows) { "__MSDOSFS" } else { "__UNIXFS" }, 0);
         self.describe_target();
-        match self.options.manner {
-            Manner::Vasm => {}
-            Manner::PhxAss => self.symbols.provide("_PHXASS_", 2),
-            Manner::Devpac => {
-                for counter in [BuiltIn::StructureOffset, BuiltIn::StructureOffsetAlias, BuiltIn::FrameOffset]
-                {
-                    self.symbols.update(counter, Expr::Int(0));
-                }
+        if self.options.manner == Manner::PhxAss {
+            self.symbols.provide("_PHXASS_", 2);
+        }
+        if self.options.manner != Manner::Vasm {
+            for counter in [BuiltIn::StructureOffset, BuiltIn::StructureOffsetAlias, BuiltIn::FrameOffset] {
+                self.symbols.update(counter, Expr::Int(0));
             }
         }
         for (name, value) in std::mem::take(&mut self.options.defines) {

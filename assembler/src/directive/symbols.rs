@@ -127,14 +127,18 @@ pub(super) fn stack_arguments(assembler: &mut Assembler, statement: &mut Stateme
 }
 
 /// `inline`
-pub(super) fn begin_inline(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    assembler.outer_scopes.push(assembler.symbols.scope);
-    new_scope(assembler, statement)
+pub(super) fn begin_inline(assembler: &mut Assembler, _: &mut Statement) -> Outcome {
+    // A nested block ends in the scope that the outer one started with, whatever labels came since.
+    let inner = assembler.symbols.anonymous();
+    let outer = assembler.inline_scopes.last().map_or(assembler.symbols.scope, |&(_, enclosing)| enclosing);
+    assembler.inline_scopes.push((outer, inner));
+    assembler.symbols.scope = inner;
+    Ok(())
 }
 
 /// `einline`
 pub(super) fn end_inline(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let Some(scope) = assembler.outer_scopes.pop() else {
+    let Some((scope, _)) = assembler.inline_scopes.pop() else {
         return Kind::Unbalanced
             .at(assembler.line.span(statement.head()), "`einline` has no `inline`")
             .fail();

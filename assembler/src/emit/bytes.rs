@@ -193,7 +193,7 @@ impl Assembler<'_> {
             self.encode_datum(fill, (space.size, false), space.span, here, code)?;
             let units = if code.fixups.is_empty() { 0 } else { size.max(0) as u32 };
             (0..units)
-                .step_by(space.size.bytes().into())
+                .step_by(space.size.bytes().into()).rev()
                 .try_for_each(|at| self.add_fixups(&code.fixups, at, space.span, filling))
         });
         let pattern =
@@ -228,9 +228,9 @@ impl Assembler<'_> {
         self.undefined(id, span).fail()
     }
 
-    /// The fixups count from `ahead` bytes past the counter.
+    /// The fixups count from `ahead` bytes past the counter. vasm lists those of one statement backwards.
     fn add_fixups(&mut self, fixups: &[Fixup], ahead: u32, span: Span, filling: &mut Filling) -> Outcome {
-        for fixup in fixups.iter().filter(|_| filling.keeps_bytes) {
+        for fixup in fixups.iter().rev().filter(|_| filling.keeps_bytes) {
             let offset = filling.counter.offset as u32 + ahead + u32::from(fixup.offset);
             let Some(kind) = self.relocation_kind(fixup, offset, span)? else { continue };
             match fixup.base {

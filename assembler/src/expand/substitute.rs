@@ -7,7 +7,6 @@ use crate::diagnostic::{Kind, Outcome, quoted};
 use crate::expr::{Expr, Symbols};
 use crate::fields::skip_blanks;
 use crate::limits;
-use crate::options::Manner;
 use crate::parse::Assembler;
 use crate::source::Span;
 use crate::symbols::{BuiltIn, Values};
@@ -68,6 +67,11 @@ impl Assembler<'_> {
                 }
             };
             self.line.edits.push(Edit { source: start..done, expanded: expanded_start..out.len() });
+            // After a code that inserts nothing, vasm takes even a backslash for plain text.
+            if self.options.lax && out.len() == expanded_start && text.get(done) == Some(&b'\\') {
+                out.push(b'\\');
+                done += 1;
+            }
             if out.len() > limits::EXPANDED_LINE_BYTES {
                 let most = limits::EXPANDED_LINE_BYTES;
                 let message = format_args!("with its arguments, this line is past the limit of {most} bytes");
@@ -116,7 +120,7 @@ impl Assembler<'_> {
                     name => write(out, format_args!("{}", self.number_of(name)?), inner.len() + 2),
                 }
             }
-            [b'\\', ..] if self.options.escapes && self.options.manner != Manner::PhxAss => {
+            [b'\\', ..] if self.options.escapes => {
                 write(out, format_args!("\\\\"), 1)
             }
             [b'\\', ..] => write(out, format_args!("\\"), 1),

@@ -50,8 +50,8 @@ pub(crate) struct Assembler<'a> {
 
     pub arena: Arena,
     pub symbols: SymbolTable,
-    /// The scopes that `einline` goes back to.
-    pub outer_scopes: Vec<SymbolId>,
+    /// For each open `inline`, the scope that `einline` goes back to, and its own.
+    pub inline_scopes: Vec<(SymbolId, SymbolId)>,
     /// What `basereg` has tied to each address register.
     pub bases: [Option<Expr>; 8],
     pub sections: Sections,
@@ -97,7 +97,7 @@ impl<'a> Assembler<'a> {
             line: Line::default(),
             arena: Arena::default(),
             symbols: SymbolTable::new(options),
-            outer_scopes: Vec::new(),
+            inline_scopes: Vec::new(),
             bases: [None; 8],
             sections: Sections::default(),
             extras: Extras::default(),

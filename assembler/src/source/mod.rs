@@ -154,6 +154,13 @@ impl Sources {
         moved
     }
 
+    /// Makes the paths, which start from `base`, start from where that does.
+    pub fn rebase(&mut self, base: &Path) {
+        for file in &mut self.files {
+            file.path = base.join(&file.path);
+        }
+    }
+
     /// Every file, in the order in which they were first read.
     pub fn files(&self) -> &[SourceFile] {
         &self.files

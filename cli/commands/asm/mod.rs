@@ -50,6 +50,7 @@ pub fn build(source: &Path, flags: &[impl AsRef<OsStr>], base: &Path) -> Outcome
         request.options.debug_folder.extend(base.components().filter(|part| part.as_os_str() != "."));
     }
     let mut assembly = assemble(source, &request.options, &mut Disk::new(base));
+    assembly.sources.rebase(base);
     for path in &mut assembly.files_read {
         *path = base.join(&path);
     }
