@@ -30,6 +30,18 @@ impl Failure {
         Self::input("file", format_args!("cannot {verb} `{}`: {cause}", path.display()))
     }
 
+    /// What stands in `error[name]`.
+    pub fn name(&self) -> &'static str {
+        if let Self::Input { name, .. } = self { name } else { "usage" }
+    }
+
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Input { message, .. } | Self::Usage(message) => message,
+            Self::Status(_) => "",
+        }
+    }
+
     pub fn report(self) -> ExitCode {
         // Nothing more can be said when standard error itself is closed.
         let _ = write!(io::stderr(), "{self}");
@@ -44,9 +56,8 @@ impl Failure {
 impl Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Input { name, message } => writeln!(f, "error[{name}]: {message}"),
-            Self::Usage(message) => writeln!(f, "error[usage]: {message}"),
             Self::Status(_) => Ok(()),
+            _ => writeln!(f, "error[{}]: {}", self.name(), self.message()),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::{Once, RwLock};
 
 use crate::failure::{Failure, Outcome};
@@ -35,6 +36,24 @@ pub fn read_text(path: &Path) -> Outcome<String> {
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
+/// Where each line of a text lies, with its line end.
+pub fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some(*end - line.len()..*end)
+    })
+}
+
+/// The part of a text's range that is left without the blanks around it.
+pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let part = text[range.clone()].trim_end();
+    range.start + part.len() - part.trim_start().len()..range.start + part.len()
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
 /// Refuses an output path that is one of the inputs, under any name or link.
 pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Outcome {
     if !output.is_file() {
@@ -51,6 +70,30 @@ pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef
         )),
         None => Ok(()),
     }
+}
+
+/// Refuses outputs that would overwrite an input or each other, or that have no folder to go in.
+pub fn check_outputs<'a>(
+    outputs: impl IntoIterator<Item = &'a Option<PathBuf>>,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>> + Clone,
+) -> Outcome {
+    let mut taken = Vec::new();
+    for output in outputs.into_iter().flatten().filter(|output| !is_device(output)) {
+        protect_inputs(output, inputs.clone())?;
+        let folder = fs::canonicalize(Path::new(".").join(folder_of(output)));
+        let place = (folder.map_err(|error| Failure::file("write", output, error))?, output.file_name());
+        if output.is_dir() {
+            return Err(Failure::file("write", output, "it is a folder"));
+        } else if taken.contains(&place) {
+            return Err(Failure::Usage(format!("`{}` is named for two outputs", output.display())));
+        }
+        taken.push(place);
+    }
+    Ok(())
+}
+
+fn is_device(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|kind| !kind.is_file() && !kind.is_dir())
 }
 
 pub fn create_folder(path: &Path) -> Outcome {

@@ -6,8 +6,11 @@ mod failure;
 mod files;
 mod findings;
 mod host;
+mod media;
 mod program;
 mod report;
+mod scenario;
+mod session;
 mod window;
 
 use std::ffi::OsString;
@@ -27,11 +30,17 @@ struct Cli {
 /// Names that the binary answers to through a link, with the command that each stands for.
 const ALIASES: [(&str, &str); 2] = [("vasmm68k_mot", "asm"), ("vlink", "link")];
 
+/// The commands that take a source, and so the assembler's flags.
+const BUILDERS: [&str; 4] = ["run", "debug", "profile", "adf"];
+
 fn main() -> ExitCode {
     let outcome = match arguments().as_slice() {
         // These two read their peers' flags, which clap would take for bundles of short options.
         [_, name, rest @ ..] if name == "asm" => commands::asm::run(rest),
         [_, name, rest @ ..] if name == "link" => commands::link::run(rest),
+        all @ [_, name, ..] if BUILDERS.iter().any(|builder| name == builder) => {
+            Cli::parse_from(program::mark_assembler_flags(all.to_vec())).command.run()
+        }
         all => Cli::parse_from(all).command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

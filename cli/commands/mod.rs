@@ -6,6 +6,8 @@ pub mod diff;
 pub mod dump;
 pub mod link;
 pub mod profile;
+pub mod run;
+mod test;
 
 use std::ffi::OsString;
 
@@ -17,6 +19,10 @@ pub enum Command {
     Asm { arguments: Vec<OsString> },
     /// Link object files and libraries; takes vlink's flags
     Link { arguments: Vec<OsString> },
+    /// Play a program in a window, or run it headless
+    Run(run::Args),
+    /// Run scenarios and check what they assert
+    Test(test::Args),
     /// Show where the cycles and the DMA slots went
     Profile(profile::Args),
     /// Show what a hunk file holds
@@ -32,6 +38,8 @@ impl Command {
         match self {
             Self::Asm { arguments } => asm::run(&arguments),
             Self::Link { arguments } => link::run(&arguments),
+            Self::Run(args) => run::run(args),
+            Self::Test(args) => test::run(args),
             Self::Profile(args) => profile::run(args),
             Self::Dump(args) => dump::run(args),
             Self::Diff(args) => diff::run(args),

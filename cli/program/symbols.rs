@@ -51,6 +51,11 @@ impl Symbols {
         self.values.get(name).map_or(&[], Vec::as_slice)
     }
 
+    pub fn values_in_any_case(&self, name: &str) -> Vec<u32> {
+        let matching = self.values.iter().filter(|(known, _)| known.eq_ignore_ascii_case(name));
+        matching.flat_map(|(_, values)| values).copied().collect()
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.values.keys().map(String::as_str)
     }
