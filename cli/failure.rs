@@ -42,6 +42,11 @@ impl Failure {
         }
     }
 
+    /// Whether there is no point in going on with other work.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::Status(_))
+    }
+
     pub fn report(self) -> ExitCode {
         // Nothing more can be said when standard error itself is closed.
         let _ = write!(io::stderr(), "{self}");

@@ -2,6 +2,7 @@
 
 mod commands;
 mod coverage;
+mod debugger;
 mod failure;
 mod files;
 mod findings;

@@ -1,9 +1,11 @@
 //! What to run and on which machine, as a command line or a scenario's `program` line says it.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use hunker_emu::memory::RamSizes;
+
+use crate::files;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Spec {
@@ -25,6 +27,11 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The folder of the main file.
+    pub fn home(&self) -> PathBuf {
+        self.files.first().map(|file| files::folder_of(&self.base.join(file)).to_owned()).unwrap_or_default()
+    }
+
     pub fn assembler_flags(&self) -> Vec<OsString> {
         let joined = |flag: &str, value: OsString| OsString::from_iter([flag.into(), value]);
         let defines = self.defines.iter().map(|define| joined("-D", define.into()));
@@ -55,6 +62,23 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The first line of a scenario in `folder` that runs the same.
+    pub fn program_line(&self, folder: &Path) -> String {
+        let real = |path: &Path| std::fs::canonicalize(Path::new(".").join(path)).unwrap_or(path.to_owned());
+        let relative = |path: &PathBuf| {
+            let path = real(&self.spec.base.join(path));
+            Path::new(".").join(pathdiff::diff_paths(&path, real(folder)).unwrap_or(path))
+        };
+        let spec = Spec { includes: self.spec.includes.iter().map(relative).collect(), ..self.spec.clone() };
+        let files = self.spec.files.iter().map(relative).map(|path| path.strip_prefix(".").unwrap_or(&path).into());
+        let mut words: Vec<String> = files.chain(spec.assembler_flags()).map(|word: OsString| word.display().to_string()).collect();
+        let usual = RamSizes::default();
+        let sizes = [("chip", self.chip, usual.chip), ("slow", self.slow, usual.slow), ("fast", self.fast, usual.fast)];
+        words.extend(sizes.iter().filter(|(_, size, usual)| size != usual).map(|(kind, size, _)| format!("--{kind}={}K", size >> 10)));
+        words.extend(self.arguments.iter().map(|arguments| format!("--args={arguments}")));
+        format!("program {}\n", shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default())
+    }
+
     pub fn ram(&self) -> RamSizes {
         RamSizes { chip: self.chip, slow: self.slow, fast: self.fast }
     }

@@ -70,20 +70,13 @@ impl<T> Verb<T> {
         self.usage.split(' ').next().unwrap_or_default()
     }
 
-    /// Parses a line if it starts with one of the verbs.
-    pub fn parse_any(verbs: &[Self], parser: &Parser, line: Phrase) -> Option<Parsed<T>> {
-        let (name, arguments) = line.first_word();
-        let verb = verbs.iter().find(|verb| name.is(verb.name()))?;
-        let expected = verb.usage[verb.name().len()..].trim_start();
-        let fits = if arguments.is_empty() {
-            expected.is_empty() || expected.starts_with('[')
-        } else {
-            !expected.is_empty()
-        };
-        Some(if fits {
-            (verb.parse)(parser, arguments)
-        } else {
-            line.fail(format_args!("write this as `{}`", verb.usage))
-        })
+    pub fn find<'a>(verbs: &'a [Self], name: &str) -> Option<&'a Self> {
+        verbs.iter().find(|verb| verb.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn read(&self, parser: &Parser, line: Phrase, arguments: Phrase) -> Parsed<T> {
+        let expected = self.usage[self.name().len()..].trim_start();
+        let fits = if arguments.is_empty() { expected.is_empty() || expected.starts_with('[') } else { !expected.is_empty() };
+        if fits { (self.parse)(parser, arguments) } else { line.fail(format_args!("write this as `{}`", self.usage)) }
     }
 }

@@ -137,7 +137,7 @@ impl Parser<'_> {
         }
     }
 
-    fn frames(&self, phrase: Phrase) -> Parsed<u64> {
+    pub fn frames(&self, phrase: Phrase) -> Parsed<u64> {
         Ok(self.number(phrase, 0..=MAX_FRAMES.into())? as u64)
     }
 
@@ -155,7 +155,7 @@ impl Parser<'_> {
         }
     }
 
-    fn instruction(&self, phrase: Phrase) -> Parsed<u32> {
+    pub fn instruction(&self, phrase: Phrase) -> Parsed<u32> {
         // Below this lie the exception vectors, and the values of comparisons.
         const LOWEST_CODE: u32 = 0x40;
         let address = self.number(phrase, i32::MIN.into()..=u32::MAX.into())? as u32;

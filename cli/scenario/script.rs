@@ -27,6 +27,11 @@ struct ProgramLine {
 }
 
 impl Script {
+    /// Whether the file is a scenario, by its name.
+    pub fn is_named(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scenario"))
+    }
+
     /// Reads the file, and adds it to the sources that its diagnostics will refer to.
     pub fn read(path: &Path, sources: &mut Sources) -> Outcome<Self> {
         let text = tidy(&files::read_text(path)?);
@@ -69,7 +74,9 @@ impl Script {
     pub fn commands(&self, program: &Program) -> Result<Vec<(Span, Command)>, Vec<Diagnostic>> {
         let (mut commands, mut errors) = (Vec::new(), Vec::new());
         for line in self.lines().filter(|line| !line.first_word().0.is(PROGRAM)) {
-            match Verb::parse_any(VERBS, &Parser { program }, line).unwrap_or_else(|| Err(unknown_command(line))) {
+            let (name, arguments) = line.first_word();
+            let verb = Verb::find(VERBS, name.text).ok_or_else(|| unknown_command(line));
+            match verb.and_then(|verb| verb.read(&Parser { program }, line, arguments)) {
                 Ok(command) => commands.push((line.span, command)),
                 Err(error) => errors.push(*error),
             }

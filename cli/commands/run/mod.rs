@@ -52,14 +52,14 @@ pub fn run(args: Args) -> Outcome {
     let mut sources = Sources::default();
     let script = args.script.as_deref().map(|path| Script::read(path, &mut sources)).transpose()?;
     let mut setup = match &script {
-        Some(script) if args.setup.spec.files.is_empty() => script.setup().map_err(|error| refuse(&sources, &[*error]))?,
+        Some(script) if args.setup.spec.files.is_empty() => script.setup().map_err(|error| report::refuse(&sources, &[*error]))?,
         _ => args.setup.clone(),
     };
     setup.writable = args.allow_write;
     let mut session = BuildLog::aloud(|log| Session::start(&setup, log))?;
     session.machine.set_stepped(args.stepped);
     let commands = script.as_ref().map(|script| script.commands(&session.program)).transpose();
-    let commands = commands.map_err(|errors| refuse(&sources, &errors))?.unwrap_or_default();
+    let commands = commands.map_err(|errors| report::refuse(&sources, &errors))?.unwrap_or_default();
     if !args.no_checks || commands.iter().any(|(_, command)| command.needs_watcher()) {
         session.watch(!args.no_checks);
     }
@@ -94,11 +94,6 @@ pub fn ending(session: &Session) -> Outcome {
             Err(Failure::REPORTED)
         }
     }
-}
-
-fn refuse(sources: &Sources, errors: &[Diagnostic]) -> Failure {
-    report::print(sources, errors);
-    Failure::REPORTED
 }
 
 impl Audience for Terminal<'_> {

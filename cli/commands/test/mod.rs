@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 use crate::coverage::Coverage;
 use crate::failure::{Failure, Outcome};
 use crate::findings::counted;
-use crate::scenario::Mismatch;
+use crate::scenario::{Mismatch, Script};
 use crate::{files, report};
 
 #[derive(clap::Args)]
@@ -102,7 +102,7 @@ fn scenarios_in(path: &Path) -> Outcome<Vec<PathBuf>> {
     for entry in WalkDir::new(path).into_iter().filter_entry(|entry| !is_hidden(entry)) {
         let entry = entry.map_err(|error| Failure::file("search", path, error.io_error().map_or(error.to_string(), ToString::to_string)))?;
         let path = entry.path();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("scenario")) && !path.is_dir() {
+        if Script::is_named(path) && !path.is_dir() {
             found.push(path.strip_prefix(".").unwrap_or(path).to_owned());
         }
     }
