@@ -1,5 +1,6 @@
 //! Reading inputs, and writing outputs whole or not at all.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::ops::Range;
@@ -48,6 +49,17 @@ pub fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     let part = text[range.clone()].trim_end();
     range.start + part.len() - part.trim_start().len()..range.start + part.len()
+}
+
+/// The names in a folder, or none if it cannot be read.
+pub fn names_in(folder: &Path) -> Vec<OsString> {
+    fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
+}
+
+/// The path itself or, if only that exists, the same in another letter case, as on an Amiga.
+pub fn in_any_case(path: &Path) -> PathBuf {
+    let other = if path.exists() { None } else { hunker_assembler::find_in_any_case(path, names_in) };
+    other.unwrap_or_else(|| path.to_owned())
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -6,6 +6,7 @@ mod debugger;
 mod failure;
 mod files;
 mod findings;
+mod headless;
 mod host;
 mod media;
 mod program;

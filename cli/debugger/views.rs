@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use hunker_assembler::isa::{Cpus, disassemble};
 use hunker_assembler::readable;
 use hunker_emu::observe::Author;
 
@@ -50,7 +51,7 @@ pub fn code(session: &Session, start: u32) -> String {
 /// One line, and the address after it.
 fn instruction(session: &Session, address: u32) -> (String, u32) {
     let bytes: Vec<u8> = (0..22).map(|offset| session.machine.peek_byte(address.wrapping_add(offset))).collect();
-    let (text, length) = match hunker_assembler::isa::disassemble(&bytes, address) {
+    let (text, length) = match disassemble(&bytes, address, Cpus::M68000) {
         Some(decoded) => (decoded.to_string(), decoded.length as u32),
         None => (format!("dc.w ${:04x}", session.machine.peek_word(address)), 2),
     };

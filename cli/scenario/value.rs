@@ -186,8 +186,7 @@ pub fn show(number: i64) -> String {
 }
 
 fn is_logic(operator: Binary) -> bool {
-    use Binary::*;
-    matches!(operator, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual | LogicalAnd | LogicalOr)
+    operator.is_comparison() || matches!(operator, Binary::LogicalAnd | Binary::LogicalOr)
 }
 
 fn resolve(reference: &Reference, expression: Phrase, program: &Program) -> Parsed<Meaning> {

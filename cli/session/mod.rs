@@ -15,9 +15,10 @@ use hunker_emu::os::Stop;
 pub use news::News;
 pub use traps::Traps;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::findings::{self, Reporter};
 use crate::program::{BuildLog, Program, Setup};
+use crate::report;
 
 pub const SOUND_CHANNELS: usize = 4;
 
@@ -71,10 +72,22 @@ impl Session {
         self.machine.watcher().map_or(&[], Watcher::calls)
     }
 
+    /// The program's own status if it has returned. If it has crashed, says so and fails.
+    pub fn ending(&self) -> Outcome {
+        match self.stop {
+            None | Some(Stop::Exit { status: 0 }) => Ok(()),
+            Some(Stop::Exit { status }) => Err(Failure::Status(u8::try_from(status).unwrap_or(u8::MAX))),
+            Some(_) => {
+                report::say(&self.describe_stop());
+                Err(Failure::REPORTED)
+            }
+        }
+    }
+
     /// Why the program runs no further, for the terminal.
     pub fn describe_stop(&self) -> String {
         let reporter = Reporter::new(&self.program);
-        self.stop.iter().map(|stop| reporter.stop(stop, &self.watcher(), &self.machine)).collect()
+        self.stop.iter().map(|stop| reporter.stop(stop, &self.watcher())).collect()
     }
 
     /// Where the program is, for the terminal.

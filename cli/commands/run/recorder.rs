@@ -1,10 +1,11 @@
 //! The files that a headless run leaves: pictures, sound and hashes.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::failure::{Failure, Outcome};
 use crate::files;
+use crate::headless::Onlooker;
 use crate::media::{self, Animation, Image};
 use crate::session::Session;
 
@@ -38,32 +39,13 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     /// Refuses, before the run, the outputs that could not be written after it.
-    pub fn new(outputs: &'a Outputs, session: &mut Session, script: Option<&Path>) -> Outcome<Self> {
-        let inputs = session.program.inputs.iter().map(PathBuf::as_path).chain(script);
+    pub fn new(outputs: &'a Outputs, session: &mut Session, inputs: &[PathBuf]) -> Outcome<Self> {
         files::check_outputs([&outputs.png, &outputs.gif, &outputs.wav, &outputs.hashes], inputs)?;
         if outputs.wav.is_some() {
             session.machine.record_sound(media::SAMPLE_RATE);
         }
         let animation = outputs.gif.as_ref().map(|_| Animation::new()).transpose()?;
         Ok(Self { outputs, animation, samples: Vec::new(), hashes: String::new() })
-    }
-
-    /// Any frame may turn out to be the last, if the program ends early.
-    pub fn needs_pictures(&self) -> bool {
-        self.outputs.png.is_some() || self.outputs.gif.is_some() || self.outputs.hashes.is_some()
-    }
-
-    pub fn frame_finished(&mut self, session: &mut Session) -> Outcome {
-        let frame = session.now().frame - 1;
-        if frame >= MAX_RECORDED_FRAMES && (self.outputs.gif.is_some() || self.outputs.wav.is_some()) {
-            let message = format!("--gif and --wav have a limit of {MAX_RECORDED_FRAMES} frames");
-            return Err(Failure::input("limit", message));
-        }
-        self.samples.extend(session.machine.take_samples());
-        if self.outputs.hashes.is_some() {
-            let _ = writeln!(self.hashes, "{:016x}", session.machine.picture().digest());
-        }
-        self.animation.as_mut().map_or(Ok(()), |animation| animation.add(session.machine.picture()))
     }
 
     pub fn finish(mut self, session: &mut Session) -> Outcome {
@@ -78,5 +60,25 @@ impl<'a> Recorder<'a> {
             files::write(path, &media::wav(&self.samples)?)?;
         }
         self.outputs.hashes.as_ref().map_or(Ok(()), |path| files::write(path, self.hashes.as_bytes()))
+    }
+}
+
+impl Onlooker for Recorder<'_> {
+    /// Any frame may turn out to be the last, if the program ends early.
+    fn needs_pictures(&self) -> bool {
+        self.outputs.png.is_some() || self.outputs.gif.is_some() || self.outputs.hashes.is_some()
+    }
+
+    fn frame_finished(&mut self, session: &mut Session) -> Outcome {
+        let frame = session.now().frame - 1;
+        if frame >= MAX_RECORDED_FRAMES && (self.outputs.gif.is_some() || self.outputs.wav.is_some()) {
+            let message = format!("--gif and --wav have a limit of {MAX_RECORDED_FRAMES} frames");
+            return Err(Failure::input("limit", message));
+        }
+        self.samples.extend(session.machine.take_samples());
+        if self.outputs.hashes.is_some() {
+            let _ = writeln!(self.hashes, "{:016x}", session.machine.picture().digest());
+        }
+        self.animation.as_mut().map_or(Ok(()), |animation| animation.add(session.machine.picture()))
     }
 }
