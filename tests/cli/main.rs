@@ -3,10 +3,14 @@
 mod adf;
 mod asm;
 mod checks;
+mod debugger;
 mod dump;
 mod examples;
+mod install;
 mod link;
 mod machine;
 mod os;
 mod profile;
 mod project;
+mod run;
+mod scenarios;
