@@ -53,7 +53,12 @@ pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// The names in a folder, or none if it cannot be read.
 pub fn names_in(folder: &Path) -> Vec<OsString> {
-    fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
+    fs::read_dir(Path::new(".").join(folder))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name())
+        .collect()
 }
 
 /// The path itself or, if only that exists, the same in another letter case, as on an Amiga.

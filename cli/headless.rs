@@ -50,7 +50,9 @@ impl Headless {
         let mut sources = Sources::default();
         let script = script_path.map(|path| Script::read(path, &mut sources)).transpose()?;
         let mut chosen = match &script {
-            Some(script) if setup.spec.files.is_empty() => script.setup().map_err(|error| report::refuse(&sources, &[*error]))?,
+            Some(script) if setup.spec.files.is_empty() => {
+                script.setup().map_err(|error| report::refuse(&sources, &[*error]))?
+            }
             _ => setup.clone(),
         };
         chosen.writable = setup.writable;
@@ -65,7 +67,8 @@ impl Headless {
     /// Plays the script, and then goes on to the start of `last_frame` if that is still to come.
     pub fn play(self, last_frame: u64, onlooker: &mut dyn Onlooker) -> Outcome<Ended> {
         let Self { mut session, sources, commands, goldens, .. } = self;
-        if session.machine.watcher().is_none() && commands.iter().any(|(_, command)| command.needs_watcher()) {
+        if session.machine.watcher().is_none() && commands.iter().any(|(_, command)| command.needs_watcher())
+        {
             session.watch(false);
         }
         let terminal = Terminal { sources: &sources, onlooker, news: News::default(), failed: false };

@@ -15,12 +15,17 @@ use crate::{ALIASES, Cli, files};
 
 /// Never replaces a file: one of these names may well be the real vasm.
 pub fn links(folder: Option<PathBuf>) -> Outcome {
-    let binary = std::env::current_exe().map_err(|error| Failure::file("find", Path::new("hunker"), error))?;
+    let binary =
+        std::env::current_exe().map_err(|error| Failure::file("find", Path::new("hunker"), error))?;
     let folder = folder.unwrap_or_else(|| files::folder_of(&binary).to_owned());
     let paths = ALIASES.map(|(name, _)| folder.join(format!("{name}{EXE_SUFFIX}")));
     let is_ours = |path: &Path| same_file::is_same_file(path, &binary).unwrap_or(false);
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok() && !is_ours(path)) {
-        return Err(Failure::file("create", taken, "another file has that name; move it, or name another folder"));
+        return Err(Failure::file(
+            "create",
+            taken,
+            "another file has that name; move it, or name another folder",
+        ));
     }
     files::create_folder(&folder)?;
     for path in &paths {

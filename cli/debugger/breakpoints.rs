@@ -18,7 +18,10 @@ static CTRL_C: AtomicBool = AtomicBool::new(false);
 enum Breakpoint {
     At(u32, Option<Value>),
     /// Stops when the condition comes true, not for as long as it is.
-    When { condition: Value, held: bool },
+    When {
+        condition: Value,
+        held: bool,
+    },
     Write(Range<u32>),
 }
 
@@ -71,14 +74,17 @@ impl Supervisor {
     /// Gives the list of those that are left.
     pub fn delete(&mut self, number: Option<usize>, line: Phrase) -> Parsed<String> {
         match number {
-            Some(number) if !self.breakpoints.contains_key(&number) => return line.fail("no breakpoint has that number"),
+            Some(number) if !self.breakpoints.contains_key(&number) => {
+                return line.fail("no breakpoint has that number");
+            }
             _ => self.breakpoints.retain(|&other, _| number.is_some_and(|number| number != other)),
         }
         Ok(self.list())
     }
 
     pub fn list(&self) -> String {
-        let lines: String = self.breakpoints.iter().map(|(number, (line, _))| format!("{number}: {line}\n")).collect();
+        let lines: String =
+            self.breakpoints.iter().map(|(number, (line, _))| format!("{number}: {line}\n")).collect();
         if lines.is_empty() { "no breakpoints\n".to_owned() } else { lines }
     }
 }
@@ -90,7 +96,9 @@ impl Breakpoint {
         match self {
             Self::At(address, condition) => session.is_at(*address) && condition.as_ref().is_none_or(holds),
             Self::When { condition, held } => !std::mem::replace(held, holds(condition)) && *held,
-            Self::Write(memory) => matches!(pause, Some(Pause::Write { address, .. }) if memory.contains(&address)),
+            Self::Write(memory) => {
+                matches!(pause, Some(Pause::Write { address, .. }) if memory.contains(&address))
+            }
         }
     }
 }
@@ -119,7 +127,11 @@ impl Audience for Supervisor {
                 stops = true;
                 say(&format!("stopped by {number}: {line}\n"))?;
                 if let Some(Pause::Write { address, by, .. }) = pause {
-                    say(&format!("{} was written by {}\n", session.program.describe(address), views::author(session, by)))?;
+                    say(&format!(
+                        "{} was written by {}\n",
+                        session.program.describe(address),
+                        views::author(session, by)
+                    ))?;
                 }
             }
         }

@@ -43,7 +43,8 @@ fn instruction(words @ [first, second]: [u16; 2]) -> String {
         return "end".to_owned();
     } else if first & 1 == 0 {
         let offset = first & 0x1fe;
-        let name = registers::at(offset).map_or(format!("${offset:03x}"), |register| register.name.to_owned());
+        let name =
+            registers::at(offset).map_or(format!("${offset:03x}"), |register| register.name.to_owned());
         return format!("move ${second:04x}, {name}");
     }
     let verb = if second & 1 == 0 { "wait" } else { "skip" };

@@ -37,7 +37,8 @@ impl Debugger {
         let mut session = BuildLog::aloud(|log| Session::start(&setup, log))?;
         session.watch(checks);
         let (history, transcript) = (History::new(&session), Transcript::new(session.now()));
-        let mut interpreter = Interpreter::new(session, Supervisor::new(), Goldens::beside(&setup.spec.home()));
+        let mut interpreter =
+            Interpreter::new(session, Supervisor::new(), Goldens::beside(&setup.spec.home()));
         interpreter.history = Some(history);
         say(&views::position(&interpreter.session))?;
         Ok(Self { interpreter, setup, transcript, lines_entered: 0 })
@@ -50,10 +51,12 @@ impl Debugger {
 
     /// Plays a scenario up to its end, its first failure or its first finding.
     pub fn play(&mut self, script: &Script, sources: Sources) -> Outcome {
-        let commands = script.commands(&self.session().program).map_err(|errors| report::refuse(&sources, &errors))?;
+        let commands =
+            script.commands(&self.session().program).map_err(|errors| report::refuse(&sources, &errors))?;
         self.interpreter.audience.sources = sources;
         self.interpreter.goldens = Goldens::beside(script.folder());
-        let (allowances, others): (Vec<_>, Vec<_>) = commands.into_iter().partition(|(_, command)| matches!(command, Command::Allow(_)));
+        let (allowances, others): (Vec<_>, Vec<_>) =
+            commands.into_iter().partition(|(_, command)| matches!(command, Command::Allow(_)));
         for (span, command) in allowances.into_iter().chain(others) {
             let text = String::from_utf8_lossy(self.interpreter.audience.sources.text(span)).into_owned();
             if !self.attempt(Request::Scenario(command), Phrase { text: &text, span })? {
@@ -67,7 +70,8 @@ impl Debugger {
     pub fn enter(&mut self, line: &str) -> Outcome<ControlFlow<()>> {
         self.lines_entered += 1;
         let text = tidy(line.trim_start_matches('\u{feff}'));
-        let span = self.interpreter.audience.sources.add(format!("input {}", self.lines_entered), text.as_bytes());
+        let span =
+            self.interpreter.audience.sources.add(format!("input {}", self.lines_entered), text.as_bytes());
         let Some(line) = Phrase::command(&text, span).unless_empty() else {
             return Ok(ControlFlow::Continue(()));
         };
@@ -89,14 +93,19 @@ impl Debugger {
 
     /// Obeys a request and says what went wrong, if anything. Gives whether all went well.
     fn attempt(&mut self, request: Request, line: Phrase) -> Outcome<bool> {
-        let is_scenario = matches!(&request, Request::Scenario(command) if !matches!(command, Command::Print(_)));
+        let is_scenario =
+            matches!(&request, Request::Scenario(command) if !matches!(command, Command::Print(_)));
         let failed_before = std::mem::take(&mut self.interpreter.audience.failed);
         self.interpreter.audience.resume(&self.interpreter.session);
         let halt = self.obey(request, line).err();
         self.interpreter.check_budgets()?;
         let went_well = halt.is_none() && !self.has_failed();
         if let Some(history) = &self.interpreter.history {
-            self.transcript.note((is_scenario && went_well).then_some(line.text), self.interpreter.session.now(), history);
+            self.transcript.note(
+                (is_scenario && went_well).then_some(line.text),
+                self.interpreter.session.now(),
+                history,
+            );
         }
         let is_fault = |halt: &Halt| !matches!(halt, Halt::Interrupted) && !self.session().has_returned();
         self.interpreter.audience.failed |= failed_before || halt.as_ref().is_some_and(is_fault);
@@ -117,24 +126,37 @@ impl Debugger {
             Request::Scenario(command) => return self.interpreter.execute(&command, line.span),
             Request::Continue(frames) => return self.interpreter.run_frames(frames),
             Request::Next(count) => return (0..count).try_for_each(|_| self.next(deadline)),
-            Request::Finish if depth == 0 => return Err(Halt::Fault(line.error("no call is running").into())),
+            Request::Finish if depth == 0 => {
+                return Err(Halt::Fault(line.error("no call is running").into()));
+            }
             Request::Finish => return self.interpreter.run(Goal::Depth(depth - 1, deadline)),
             Request::Back(steps) => return Ok(self.back(session.now(), steps)),
             Request::LastWrite(extent) => return self.back_to_write(extent.locate(session)?, line),
-            Request::Break(place, condition) => self.interpreter.audience.add_break(place, condition, line.text),
+            Request::Break(place, condition) => {
+                self.interpreter.audience.add_break(place, condition, line.text)
+            }
             Request::Watch(extent) => self.interpreter.audience.add_watch(extent.locate(session)?, line.text),
             Request::Delete(number) => self.interpreter.audience.delete(number, line)?,
             Request::Breakpoints => self.interpreter.audience.list(),
             Request::Registers => views::registers(session),
             Request::Memory(extent) => views::memory(session, extent.locate(session)?),
-            Request::Stack => session.machine.watcher().map(|watcher| Reporter::new(&session.program).call_stack(watcher)).unwrap_or_default(),
+            Request::Stack => session
+                .machine
+                .watcher()
+                .map(|watcher| Reporter::new(&session.program).call_stack(watcher))
+                .unwrap_or_default(),
             Request::List(place) => views::source(session, place.unwrap_or(session.machine.cpu().pc())),
             Request::Disassemble(place) => views::code(session, place.unwrap_or(session.machine.cpu().pc())),
-            Request::Copper(start) => chipset::copper_list(session, start.map(|start| start.evaluate(session)).transpose()?),
+            Request::Copper(start) => {
+                chipset::copper_list(session, start.map(|start| start.evaluate(session)).transpose()?)
+            }
             Request::Custom(registers) => chipset::registers(session, &registers),
-            Request::Picture(path) => self.write(&path, &Image::from(&session.machine.picture_so_far()).to_png())?,
+            Request::Picture(path) => {
+                self.write(&path, &Image::from(&session.machine.picture_so_far()).to_png())?
+            }
             Request::Save(path) => {
-                let scenario = self.setup.program_line(files::folder_of(&path)) + &self.transcript.to_string();
+                let scenario =
+                    self.setup.program_line(files::folder_of(&path)) + &self.transcript.to_string();
                 self.write(&path, scenario.as_bytes())?
             }
             Request::Help => request::help(),
@@ -160,8 +182,12 @@ impl Debugger {
 
     fn back_to_write(&mut self, memory: Range<u32>, line: Phrase) -> Result<(), Halt> {
         let history = self.interpreter.history.as_ref();
-        let Some((after, author)) = history.and_then(|history| history.last_write(memory, self.session().now())) else {
-            return Err(Halt::Fault(Box::new(Diagnostic::error("debug", "nothing has written that so far").at(line.span))));
+        let Some((after, author)) =
+            history.and_then(|history| history.last_write(memory, self.session().now()))
+        else {
+            return Err(Halt::Fault(Box::new(
+                Diagnostic::error("debug", "nothing has written that so far").at(line.span),
+            )));
         };
         self.back(after, 1);
         Ok(say(&format!("the next step writes it, by {}\n", views::author(self.session(), author)))?)

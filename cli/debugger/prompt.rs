@@ -37,7 +37,8 @@ pub fn prompt(debugger: &mut Debugger) -> Outcome {
         if debugger.enter(&line)?.is_break() {
             return Ok(());
         }
-        let repeats = line.split_whitespace().next().is_some_and(|word| REPEATABLE.contains(&request::full_name(word)));
+        let repeats =
+            line.split_whitespace().next().is_some_and(|word| REPEATABLE.contains(&request::full_name(word)));
         again = if repeats { line } else { String::new() };
     }
 }
@@ -45,7 +46,8 @@ pub fn prompt(debugger: &mut Debugger) -> Outcome {
 impl Vocabulary {
     /// Where the word at the end of `typed` starts, and what it may become.
     fn endings(&self, typed: &str) -> (usize, Vec<String>) {
-        let start = typed.trim_end_matches(|letter: char| letter.is_alphanumeric() || "._".contains(letter)).len();
+        let start =
+            typed.trim_end_matches(|letter: char| letter.is_alphanumeric() || "._".contains(letter)).len();
         let verb = typed[..start].split_whitespace().next().map(request::full_name);
         let start = if verb == Some("allow") { typed.rfind(' ').map_or(0, |blank| blank + 1) } else { start };
         let mut words: Vec<String> = match verb {

@@ -40,30 +40,64 @@ const REQUESTS: &[Verb<Request>] = &[
     Verb {
         usage: "continue [N]",
         summary: "Run until something stops it, for at most N frames",
-        parse: |parser, count| optional(count, |count| parser.frames(count)).map(|count| Request::Continue(count.unwrap_or(DEFAULT_WAIT))),
+        parse: |parser, count| {
+            optional(count, |count| parser.frames(count))
+                .map(|count| Request::Continue(count.unwrap_or(DEFAULT_WAIT)))
+        },
     },
-    Verb { usage: "next [N]", summary: "Step, running through calls", parse: |parser, count| parser.steps(count).map(Request::Next) },
-    Verb { usage: "finish", summary: "Run until this routine has returned", parse: |_, _| Ok(Request::Finish) },
-    Verb { usage: "back [N]", summary: "Step backwards", parse: |parser, count| parser.steps(count).map(Request::Back) },
+    Verb {
+        usage: "next [N]",
+        summary: "Step, running through calls",
+        parse: |parser, count| parser.steps(count).map(Request::Next),
+    },
+    Verb {
+        usage: "finish",
+        summary: "Run until this routine has returned",
+        parse: |_, _| Ok(Request::Finish),
+    },
+    Verb {
+        usage: "back [N]",
+        summary: "Step backwards",
+        parse: |parser, count| parser.steps(count).map(Request::Back),
+    },
     Verb {
         usage: "lastwrite MEMORY",
         summary: "Run backwards to the last write of it",
         parse: |parser, memory| Extent::parse(parser, memory).map(Request::LastWrite),
     },
-    Verb { usage: "break PLACE|CONDITION [if CONDITION]", summary: "Stop there, or when it comes true", parse: breakpoint },
+    Verb {
+        usage: "break PLACE|CONDITION [if CONDITION]",
+        summary: "Stop there, or when it comes true",
+        parse: breakpoint,
+    },
     Verb {
         usage: "watch MEMORY",
         summary: "Stop when the CPU, the blitter or the copper writes it",
         parse: |parser, memory| Extent::parse(parser, memory).map(Request::Watch),
     },
-    Verb { usage: "breakpoints", summary: "List the breakpoints and watchpoints", parse: |_, _| Ok(Request::Breakpoints) },
+    Verb {
+        usage: "breakpoints",
+        summary: "List the breakpoints and watchpoints",
+        parse: |_, _| Ok(Request::Breakpoints),
+    },
     Verb {
         usage: "delete [N]",
         summary: "Remove one of them, or all",
-        parse: |parser, number| optional(number, |number| Ok(parser.number(number, 1..=i32::MAX.into())? as usize)).map(Request::Delete),
+        parse: |parser, number| {
+            optional(number, |number| Ok(parser.number(number, 1..=i32::MAX.into())? as usize))
+                .map(Request::Delete)
+        },
     },
-    Verb { usage: "registers", summary: "Show the CPU's registers and flags", parse: |_, _| Ok(Request::Registers) },
-    Verb { usage: "memory MEMORY", summary: "Show its bytes", parse: |parser, memory| Extent::parse(parser, memory).map(Request::Memory) },
+    Verb {
+        usage: "registers",
+        summary: "Show the CPU's registers and flags",
+        parse: |_, _| Ok(Request::Registers),
+    },
+    Verb {
+        usage: "memory MEMORY",
+        summary: "Show its bytes",
+        parse: |parser, memory| Extent::parse(parser, memory).map(Request::Memory),
+    },
     Verb { usage: "stack", summary: "Show the calls that led here", parse: |_, _| Ok(Request::Stack) },
     Verb {
         usage: "list [PLACE]",
@@ -80,9 +114,21 @@ const REQUESTS: &[Verb<Request>] = &[
         summary: "Show the copper list",
         parse: |parser, at| optional(at, |at| parser.value(at)).map(Request::Copper),
     },
-    Verb { usage: "custom [NAME]", summary: "Show the custom registers, or those whose names start so", parse: custom },
-    Verb { usage: "picture FILE", summary: "Write the frame so far as a PNG", parse: |_, name| Ok(Request::Picture(path(name))) },
-    Verb { usage: "save FILE", summary: "Write a scenario that leads here", parse: |_, name| Ok(Request::Save(path(name))) },
+    Verb {
+        usage: "custom [NAME]",
+        summary: "Show the custom registers, or those whose names start so",
+        parse: custom,
+    },
+    Verb {
+        usage: "picture FILE",
+        summary: "Write the frame so far as a PNG",
+        parse: |_, name| Ok(Request::Picture(path(name))),
+    },
+    Verb {
+        usage: "save FILE",
+        summary: "Write a scenario that leads here",
+        parse: |_, name| Ok(Request::Save(path(name))),
+    },
     Verb { usage: "help", summary: "List the commands", parse: |_, _| Ok(Request::Help) },
     Verb { usage: "quit", summary: "Leave", parse: |_, _| Ok(Request::Quit) },
 ];
@@ -156,11 +202,12 @@ impl Extent {
         }
         let start = self.start.evaluate(session)? as u32 & ADDRESS_MASK;
         let program = &session.program;
-        let labelled = program.symbols.before(start).next().filter(|label| label.address == start).and_then(|_| {
-            let hunk_end = program.hunks.iter().find(|hunk| hunk.contains(&start))?.end;
-            let next = program.symbols.labels().iter().find(|label| label.address > start);
-            Some(next.map_or(hunk_end, |label| label.address.min(hunk_end)) - start)
-        });
+        let labelled =
+            program.symbols.before(start).next().filter(|label| label.address == start).and_then(|_| {
+                let hunk_end = program.hunks.iter().find(|hunk| hunk.contains(&start))?.end;
+                let next = program.symbols.labels().iter().find(|label| label.address > start);
+                Some(next.map_or(hunk_end, |label| label.address.min(hunk_end)) - start)
+            });
         Ok(start..start + self.bytes.or(labelled).unwrap_or(Self::DEFAULT_BYTES))
     }
 }
@@ -191,9 +238,13 @@ fn place(parser: &Parser, phrase: Phrase) -> Parsed<u32> {
     let Some(path) = files.find(|path| path.ends_with(file)) else {
         return phrase.fail("the program has no such source file");
     };
-    let code = sources.statements.iter().filter(|statement| matches!(statement.content, Content::Instruction | Content::Unknown));
+    let code = sources
+        .statements
+        .iter()
+        .filter(|statement| matches!(statement.content, Content::Instruction | Content::Unknown));
     let lines = code.flat_map(|statement| {
-        [statement.span, sources.files.outermost(statement.span)].map(|span| (sources.files.locate(span), statement.addresses.start))
+        [statement.span, sources.files.outermost(statement.span)]
+            .map(|span| (sources.files.locate(span), statement.addresses.start))
     });
     match lines.filter(|(at, _)| at.path == path && at.line >= line).min_by_key(|(at, _)| at.line) {
         Some((_, address)) => Ok(address),

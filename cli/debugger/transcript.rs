@@ -37,11 +37,18 @@ impl Transcript {
         }
         while self.entries.pop_if(|entry| entry.is_move || entry.end > now).is_some() {}
         // A `press` that was cut short, or gone back into, leaves actions that no line accounts for.
-        for (count, (at, action)) in (1..).zip(actions).skip(self.entries.last().map_or(0, |entry| entry.actions)) {
+        for (count, (at, action)) in
+            (1..).zip(actions).skip(self.entries.last().map_or(0, |entry| entry.actions))
+        {
             let text = format!("{}{action}\n", self.moves_to(*at, history));
             self.entries.push(Entry { text, end: *at, actions: count, is_move: false });
         }
-        self.entries.push(Entry { text: self.moves_to(now, history), end: now, actions: actions.len(), is_move: true });
+        self.entries.push(Entry {
+            text: self.moves_to(now, history),
+            end: now,
+            actions: actions.len(),
+            is_move: true,
+        });
     }
 
     fn end(&self) -> Point {
@@ -52,7 +59,11 @@ impl Transcript {
         let from = self.end();
         let steps = history.boundaries(from.max(Point::start_of(to.frame)), to).len() as u64;
         let moves = [("frames", to.frame - from.frame), ("step", steps)];
-        moves.iter().filter(|(_, count)| *count > 0).map(|(verb, count)| format!("{verb} {count}\n")).collect()
+        moves
+            .iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(verb, count)| format!("{verb} {count}\n"))
+            .collect()
     }
 }
 

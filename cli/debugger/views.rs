@@ -44,13 +44,16 @@ fn numbered(line: u32, text: &[u8], is_marked: bool) -> String {
 }
 
 pub fn code(session: &Session, start: u32) -> String {
-    let instructions = std::iter::successors(Some(instruction(session, start)), |(_, next)| Some(instruction(session, *next)));
+    let instructions = std::iter::successors(Some(instruction(session, start)), |(_, next)| {
+        Some(instruction(session, *next))
+    });
     instructions.take(INSTRUCTIONS).map(|(line, _)| line).collect()
 }
 
 /// One line, and the address after it.
 fn instruction(session: &Session, address: u32) -> (String, u32) {
-    let bytes: Vec<u8> = (0..22).map(|offset| session.machine.peek_byte(address.wrapping_add(offset))).collect();
+    let bytes: Vec<u8> =
+        (0..22).map(|offset| session.machine.peek_byte(address.wrapping_add(offset))).collect();
     let (text, length) = match disassemble(&bytes, address, Cpus::M68000) {
         Some(decoded) => (decoded.to_string(), decoded.length as u32),
         None => (format!("dc.w ${:04x}", session.machine.peek_word(address)), 2),
@@ -67,16 +70,20 @@ pub fn registers(session: &Session) -> String {
     let flags = [('T', 15), ('S', 13), ('X', 4), ('N', 3), ('Z', 2), ('V', 1), ('C', 0)];
     let flags = flags.map(|(name, number)| format!("{name}={}", bit(number))).join(" ");
     let (pc, usp, ssp, sr) = (cpu.pc(), cpu.usp(), cpu.ssp(), cpu.sr());
-    rows.collect::<String>() + &format!("pc {pc:08x}  usp {usp:08x}  ssp {ssp:08x}\nsr {sr:04x}  {flags}  mask {}\n", sr >> 8 & 7)
+    rows.collect::<String>()
+        + &format!("pc {pc:08x}  usp {usp:08x}  ssp {ssp:08x}\nsr {sr:04x}  {flags}  mask {}\n", sr >> 8 & 7)
 }
 
 /// At least one row.
 pub fn memory(session: &Session, Range { start, end }: Range<u32>) -> String {
     let shown_end = end.clamp(start + ROW_BYTES, start + MOST_BYTES);
     let row = |at: u32| {
-        let bytes: Vec<u8> = (at..shown_end.min(at + ROW_BYTES)).map(|at| session.machine.peek_byte(at)).collect();
-        let words: Vec<String> = bytes.chunks(2).map(|word| word.iter().map(|byte| format!("{byte:02x}")).collect()).collect();
-        let letters: String = bytes.iter().map(|&byte| if matches!(byte, b' '..=b'~') { byte.into() } else { '.' }).collect();
+        let bytes: Vec<u8> =
+            (at..shown_end.min(at + ROW_BYTES)).map(|at| session.machine.peek_byte(at)).collect();
+        let words: Vec<String> =
+            bytes.chunks(2).map(|word| word.iter().map(|byte| format!("{byte:02x}")).collect()).collect();
+        let letters: String =
+            bytes.iter().map(|&byte| if matches!(byte, b' '..=b'~') { byte.into() } else { '.' }).collect();
         format!("${at:06x}  {:39}  {letters}\n", words.join(" "))
     };
     let more = (end > shown_end).then(|| format!("and {} more bytes\n", end - shown_end));

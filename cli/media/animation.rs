@@ -52,7 +52,9 @@ impl Animation {
             self.enlarge()?;
         }
         let repeated = self.digest.replace(picture.digest()) == Some(picture.digest());
-        if let Some(frame) = self.waiting.as_mut().filter(|frame| repeated && frame.delay < u16::MAX - FRAME_DELAY) {
+        if let Some(frame) =
+            self.waiting.as_mut().filter(|frame| repeated && frame.delay < u16::MAX - FRAME_DELAY)
+        {
             frame.delay += FRAME_DELAY;
             return Ok(());
         }

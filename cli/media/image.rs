@@ -19,7 +19,11 @@ pub struct Image {
 
 impl From<&Picture> for Image {
     fn from(picture: &Picture) -> Self {
-        Self { width: picture.width(), height: picture.height(), pixels: picture.to_rgb().as_chunks().0.to_vec() }
+        Self {
+            width: picture.width(),
+            height: picture.height(),
+            pixels: picture.to_rgb().as_chunks().0.to_vec(),
+        }
     }
 }
 
@@ -34,12 +38,13 @@ impl Image {
         let mut samples = vec![0; length.ok_or(png::DecodingError::LimitsExceeded)?];
         let info = reader.next_frame(&mut samples)?;
         let over_black = |rgb: Rgb, alpha: u8| rgb.map(|gun| (u16::from(gun) * u16::from(alpha) / 255) as u8);
-        let pixels = samples[..info.buffer_size()].chunks_exact(info.color_type.samples()).map(|pixel| match *pixel {
-            [red, green, blue] => [red, green, blue],
-            [red, green, blue, alpha] => over_black([red, green, blue], alpha),
-            [grey, alpha] => over_black([grey; 3], alpha),
-            _ => [pixel[0]; 3],
-        });
+        let pixels =
+            samples[..info.buffer_size()].chunks_exact(info.color_type.samples()).map(|pixel| match *pixel {
+                [red, green, blue] => [red, green, blue],
+                [red, green, blue, alpha] => over_black([red, green, blue], alpha),
+                [grey, alpha] => over_black([grey; 3], alpha),
+                _ => [pixel[0]; 3],
+            });
         Ok(Self { width: info.width as usize, height: info.height as usize, pixels: pixels.collect() })
     }
 

@@ -47,7 +47,8 @@ struct Part {
 
 impl Spec {
     pub fn build(&self, log: &mut BuildLog) -> Outcome<Build> {
-        let paths: Vec<PathBuf> = self.files.iter().map(|file| files::in_any_case(&self.base.join(file))).collect();
+        let paths: Vec<PathBuf> =
+            self.files.iter().map(|file| files::in_any_case(&self.base.join(file))).collect();
         log.inputs.clone_from(&paths);
         match paths.as_slice() {
             [] => Err(Failure::Usage("name the PROGRAM: a source or an executable".into())),
@@ -61,12 +62,17 @@ impl Spec {
         let (bytes, mut debug_info) = (files::read(path)?, DebugInfo::default());
         if hunker_hunk::is_hunk_file(&bytes) {
             let executable = hunker_hunk::read_executable(&bytes).map_err(|error| unreadable(path, error))?;
-            debug_info.add_hunks(&executable.hunks, &in_order(executable.hunks.len()), files::folder_of(path));
+            debug_info.add_hunks(
+                &executable.hunks,
+                &in_order(executable.hunks.len()),
+                files::folder_of(path),
+            );
             return Ok(Build { executable, debug_info });
         }
         let mut assembly = self.assemble(path, None, log)?;
         if assembly.format != Format::Executable {
-            let message = format!("`{}` is not assembled to an executable, so it cannot be run", path.display());
+            let message =
+                format!("`{}` is not assembled to an executable, so it cannot be run", path.display());
             return Err(Failure::input("format", message));
         }
         let executable = Executable { hunks: std::mem::take(&mut assembly.hunks) };
@@ -77,13 +83,19 @@ impl Spec {
     fn link(&self, paths: &[PathBuf], log: &mut BuildLog) -> Outcome<Build> {
         // Every source is assembled before any error counts, so that one run shows them all.
         let parts: Vec<Outcome<Vec<Part>>> = paths.iter().map(|path| self.parts(path, log)).collect();
-        let parts: Vec<Part> = parts.into_iter().collect::<Outcome<Vec<_>>>()?.into_iter().flatten().collect();
+        let parts: Vec<Part> =
+            parts.into_iter().collect::<Outcome<Vec<_>>>()?.into_iter().flatten().collect();
         let names: Vec<String> = parts.iter().map(|part| part.path.display().to_string()).collect();
-        let objects = parts.iter().zip(&names).map(|(part, file)| Object { file, unit: &part.unit, on_demand: part.on_demand });
-        let linked = link::link(&objects.collect::<Vec<_>>(), &link::Options::default()).map_err(|errors| {
-            log.messages += &link_command::render_errors(&errors, None);
-            Failure::REPORTED
-        })?;
+        let objects = parts.iter().zip(&names).map(|(part, file)| Object {
+            file,
+            unit: &part.unit,
+            on_demand: part.on_demand,
+        });
+        let linked =
+            link::link(&objects.collect::<Vec<_>>(), &link::Options::default()).map_err(|errors| {
+                log.messages += &link_command::render_errors(&errors, None);
+                Failure::REPORTED
+            })?;
         let Output::Executable(executable) = linked.output else {
             unreachable!("the linker makes an executable by default");
         };
@@ -108,16 +120,23 @@ impl Spec {
         let bytes = assembly.as_ref().map_or(bytes, Assembly::to_bytes);
         match hunker_hunk::read(&bytes).map_err(|error| unreadable(path, error))? {
             File::Units(mut units) if units.len() == 1 => Ok(vec![part(units.remove(0), assembly, false)]),
-            File::Units(units) | File::Library(units) => Ok(units.into_iter().map(|unit| part(unit, None, true)).collect()),
-            File::Executable(_) => Err(unreadable(path, "it is an executable, which cannot be linked with other files")),
+            File::Units(units) | File::Library(units) => {
+                Ok(units.into_iter().map(|unit| part(unit, None, true)).collect())
+            }
+            File::Executable(_) => {
+                Err(unreadable(path, "it is an executable, which cannot be linked with other files"))
+            }
         }
     }
 
     fn assemble(&self, path: &Path, format: Option<&str>, log: &mut BuildLog) -> Outcome<Assembly> {
-        let flags: Vec<OsString> = format.map(OsString::from).into_iter().chain(self.assembler_flags()).collect();
+        let flags: Vec<OsString> =
+            format.map(OsString::from).into_iter().chain(self.assembler_flags()).collect();
         let assembly = asm::build(path.strip_prefix(&self.base).unwrap_or(path), &flags, &self.base)?;
         log.inputs.extend_from_slice(&assembly.files_read);
-        log.messages.extend(assembly.diagnostics.iter().map(|diagnostic| report::render(&assembly.sources, diagnostic)));
+        log.messages.extend(
+            assembly.diagnostics.iter().map(|diagnostic| report::render(&assembly.sources, diagnostic)),
+        );
         if assembly.failed() { Err(Failure::REPORTED) } else { Ok(assembly) }
     }
 }

@@ -37,7 +37,9 @@ impl DebugInfo {
             match symbol.value {
                 SymbolValue::Number(number) => self.values.push((None, name, number as u32)),
                 SymbolValue::Address { hunk, offset } => match place(hunk, offset) {
-                    Some((hunk, address)) if symbol.is_label => self.labels.push((hunk, Label { name, address, local_from })),
+                    Some((hunk, address)) if symbol.is_label => {
+                        self.labels.push((hunk, Label { name, address, local_from }))
+                    }
                     placed => self.values.extend(placed.map(|(hunk, offset)| (Some(hunk), name, offset))),
                 },
             }
@@ -51,7 +53,10 @@ impl DebugInfo {
                 PieceKind::Space => Content::Space,
                 PieceKind::Padding => Content::Padding,
             };
-            Some((hunk, Statement { addresses: start..start + piece.length, content, span: moved(piece.span) }))
+            Some((
+                hunk,
+                Statement { addresses: start..start + piece.length, content, span: moved(piece.span) },
+            ))
         }));
     }
 
@@ -65,7 +70,8 @@ impl DebugInfo {
             }
             let mut starts = Vec::new();
             for table in hunk.line_tables() {
-                let spans = line_spans.entry(&table.file).or_insert_with(|| self.read_lines(table, hunks, folder));
+                let spans =
+                    line_spans.entry(&table.file).or_insert_with(|| self.read_lines(table, hunks, folder));
                 starts.extend(table.lines.iter().filter_map(|line| {
                     let span = *spans.get((line.number as usize).checked_sub(1)?)?;
                     Some((table.base.checked_add(line.offset).filter(|&start| start < hunk.size)?, span))
@@ -75,7 +81,8 @@ impl DebugInfo {
             let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([hunk.size]);
             for (&(start, span), end) in starts.iter().zip(ends).filter(|((start, _), end)| start < end) {
                 let addresses = placement.offset + start..placement.offset + end;
-                self.statements.push((placement.hunk, Statement { addresses, content: Content::Unknown, span }));
+                self.statements
+                    .push((placement.hunk, Statement { addresses, content: Content::Unknown, span }));
             }
         }
     }
@@ -97,8 +104,14 @@ impl DebugInfo {
     /// The same by address, for hunks that lie at `hunks`.
     pub fn at(self, hunks: &[Range<u32>]) -> (Symbols, SourceMap) {
         let address = |hunk: usize, offset: u32| hunks[hunk].start.wrapping_add(offset);
-        let labels = self.labels.into_iter().map(|(hunk, label)| Label { address: address(hunk, label.address), ..label });
-        let values = self.values.into_iter().map(|(hunk, name, value)| (name, hunk.map_or(value, |hunk| address(hunk, value))));
+        let labels = self
+            .labels
+            .into_iter()
+            .map(|(hunk, label)| Label { address: address(hunk, label.address), ..label });
+        let values = self
+            .values
+            .into_iter()
+            .map(|(hunk, name, value)| (name, hunk.map_or(value, |hunk| address(hunk, value))));
         let statements = self.statements.into_iter().map(|(hunk, statement)| {
             let Range { start, end } = statement.addresses;
             Statement { addresses: address(hunk, start)..address(hunk, end), ..statement }

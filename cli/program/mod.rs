@@ -39,11 +39,15 @@ impl Program {
             arguments: setup.arguments.clone().unwrap_or_default(),
             files: Folder::beside(main_file, setup.writable),
         };
-        let machine = Machine::new(&build.executable, launch, setup.ram())
-            .map_err(|error| Failure::input("load", format_args!("cannot load `{}`: {error}", main_file.display())))?;
+        let machine = Machine::new(&build.executable, launch, setup.ram()).map_err(|error| {
+            Failure::input("load", format_args!("cannot load `{}`: {error}", main_file.display()))
+        })?;
         let hunks = machine.os().hunks().to_vec();
         let (symbols, sources) = build.debug_info.at(&hunks);
-        Ok((Self { executable: build.executable, hunks, symbols, sources, inputs: log.inputs.clone() }, machine))
+        Ok((
+            Self { executable: build.executable, hunks, symbols, sources, inputs: log.inputs.clone() },
+            machine,
+        ))
     }
 
     /// The nearest label that is not local, at or before `address` in the same hunk.

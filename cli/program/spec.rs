@@ -70,13 +70,27 @@ impl Setup {
             Path::new(".").join(pathdiff::diff_paths(&path, real(folder)).unwrap_or(path))
         };
         let spec = Spec { includes: self.spec.includes.iter().map(relative).collect(), ..self.spec.clone() };
-        let files = self.spec.files.iter().map(relative).map(|path| path.strip_prefix(".").unwrap_or(&path).into());
-        let mut words: Vec<String> = files.chain(spec.assembler_flags()).map(|word: OsString| word.display().to_string()).collect();
+        let files =
+            self.spec.files.iter().map(relative).map(|path| path.strip_prefix(".").unwrap_or(&path).into());
+        let mut words: Vec<String> =
+            files.chain(spec.assembler_flags()).map(|word: OsString| word.display().to_string()).collect();
         let usual = RamSizes::default();
-        let sizes = [("chip", self.chip, usual.chip), ("slow", self.slow, usual.slow), ("fast", self.fast, usual.fast)];
-        words.extend(sizes.iter().filter(|(_, size, usual)| size != usual).map(|(kind, size, _)| format!("--{kind}={}K", size >> 10)));
+        let sizes = [
+            ("chip", self.chip, usual.chip),
+            ("slow", self.slow, usual.slow),
+            ("fast", self.fast, usual.fast),
+        ];
+        words.extend(
+            sizes
+                .iter()
+                .filter(|(_, size, usual)| size != usual)
+                .map(|(kind, size, _)| format!("--{kind}={}K", size >> 10)),
+        );
         words.extend(self.arguments.iter().map(|arguments| format!("--args={arguments}")));
-        format!("program {}\n", shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default())
+        format!(
+            "program {}\n",
+            shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+        )
     }
 
     pub fn ram(&self) -> RamSizes {
@@ -92,7 +106,8 @@ fn size(text: &str) -> Result<u32, &'static str> {
         "M" | "MB" => Some(1 << 20),
         _ => (upper == "0").then_some(1),
     };
-    unit.and_then(|unit| number.parse::<u32>().ok()?.checked_mul(unit)).ok_or("write a size such as 512K or 2M")
+    unit.and_then(|unit| number.parse::<u32>().ok()?.checked_mul(unit))
+        .ok_or("write a size such as 512K or 2M")
 }
 
 /// Turns vasm's flags, such as `-no-opt`, into `--asm=-no-opt`, or clap would read them letter by letter.

@@ -35,7 +35,11 @@ impl<A: Audience> Interpreter<A> {
 
     pub(super) fn check_invariants(&mut self) -> Result<(), Halt> {
         for condition in std::mem::take(&mut self.assertions.invariants) {
-            if self.assert("always", &condition, &format!("at the end of frame {}", self.session.now().frame - 1))? {
+            if self.assert(
+                "always",
+                &condition,
+                &format!("at the end of frame {}", self.session.now().frame - 1),
+            )? {
                 self.assertions.invariants.push(condition);
             }
         }
@@ -64,7 +68,9 @@ impl<A: Audience> Interpreter<A> {
             let message = format!("frame {frame} does not match `{}`", mismatch.golden.display());
             let fault = Diagnostic::error("snapshot", message).at(span).note(&mismatch.reason);
             let fault = match mismatch.write_evidence() {
-                Ok(paths) => paths.iter().fold(fault, |fault, path| fault.note(format_args!("see {}", path.display()))),
+                Ok(paths) => {
+                    paths.iter().fold(fault, |fault, path| fault.note(format_args!("see {}", path.display())))
+                }
                 Err(failure) => fault.note(failure.message()),
             };
             self.audience.fail(fault.help("if the frame is right, `hunker test --update` records it"))?;
@@ -74,7 +80,11 @@ impl<A: Audience> Interpreter<A> {
     }
 
     pub(super) fn add_budget(&mut self, budget: Budget, span: Span) {
-        self.session.machine.watcher_mut().into_iter().for_each(|watcher| watcher.time_routine(budget.routine));
+        self.session
+            .machine
+            .watcher_mut()
+            .into_iter()
+            .for_each(|watcher| watcher.time_routine(budget.routine));
         self.assertions.budgets.push((budget, span));
     }
 
@@ -97,7 +107,9 @@ impl<A: Audience> Interpreter<A> {
         for &(budget, span) in &self.assertions.budgets {
             if self.longest_call(budget).is_none() {
                 let routine = self.session.program.describe(budget.routine);
-                self.audience.fail(Diagnostic::error("budget", format_args!("`{routine}` was never called")).at(span))?;
+                self.audience.fail(
+                    Diagnostic::error("budget", format_args!("`{routine}` was never called")).at(span),
+                )?;
             }
         }
         Ok(())
@@ -109,10 +121,16 @@ impl<A: Audience> Interpreter<A> {
 
     fn over_budget(&self, budget: Budget, call: Timing) -> Diagnostic {
         let program = &self.session.program;
-        let time = |cycles: u64| format!("{cycles} cycles ({:.1} lines)", cycles as f64 / CYCLES_PER_LINE as f64);
+        let time =
+            |cycles: u64| format!("{cycles} cycles ({:.1} lines)", cycles as f64 / CYCLES_PER_LINE as f64);
         let message = format!("`{}` took {}", program.describe(budget.routine), time(call.cycles));
-        Diagnostic::error("budget", message).labelled(format_args!("it may take {}", time(budget.cycles))).note(
-            format_args!("called from {} in frame {}, on line {}", program.locate(call.site), call.at.frame, call.at.line),
-        )
+        Diagnostic::error("budget", message)
+            .labelled(format_args!("it may take {}", time(budget.cycles)))
+            .note(format_args!(
+                "called from {} in frame {}, on line {}",
+                program.locate(call.site),
+                call.at.frame,
+                call.at.line
+            ))
     }
 }

@@ -29,7 +29,10 @@ pub struct Budget {
 impl Command {
     /// Whether it can fail a test.
     pub fn asserts(&self) -> bool {
-        matches!(self, Self::Until { .. } | Self::Expect(_) | Self::Always(_) | Self::Snapshot(_) | Self::Budget(_))
+        matches!(
+            self,
+            Self::Until { .. } | Self::Expect(_) | Self::Always(_) | Self::Snapshot(_) | Self::Budget(_)
+        )
     }
 
     /// How many frames it is certain to run.
@@ -76,7 +79,15 @@ impl<T> Verb<T> {
 
     pub fn read(&self, parser: &Parser, line: Phrase, arguments: Phrase) -> Parsed<T> {
         let expected = self.usage[self.name().len()..].trim_start();
-        let fits = if arguments.is_empty() { expected.is_empty() || expected.starts_with('[') } else { !expected.is_empty() };
-        if fits { (self.parse)(parser, arguments) } else { line.fail(format_args!("write this as `{}`", self.usage)) }
+        let fits = if arguments.is_empty() {
+            expected.is_empty() || expected.starts_with('[')
+        } else {
+            !expected.is_empty()
+        };
+        if fits {
+            (self.parse)(parser, arguments)
+        } else {
+            line.fail(format_args!("write this as `{}`", self.usage))
+        }
     }
 }

@@ -36,7 +36,9 @@ impl Goldens {
     pub fn compare(&self, name: &str, actual: Image) -> Comparison {
         let golden = files::in_any_case(&self.0.join(format!("{name}.png")));
         let expected = match files::read_bytes(&golden) {
-            Ok(bytes) => Image::from_png(&bytes).map_err(|error| format!("it is not a readable PNG: {error}")),
+            Ok(bytes) => {
+                Image::from_png(&bytes).map_err(|error| format!("it is not a readable PNG: {error}"))
+            }
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err("it is missing".to_owned()),
             Err(error) => Err(format!("it cannot be read: {error}")),
         };
@@ -50,7 +52,8 @@ impl Goldens {
                 (reason, Some(expected), Some(difference))
             }
             Ok(expected) => {
-                let [old, new] = [&expected, &actual].map(|image| format!("{}x{}", image.width, image.height));
+                let [old, new] =
+                    [&expected, &actual].map(|image| format!("{}x{}", image.width, image.height));
                 (format!("it is {old}, and the frame is {new}"), Some(expected), None)
             }
             Err(reason) => (reason, None, None),
@@ -65,7 +68,10 @@ impl Mismatch {
         self.create_folder()?;
         remove_evidence(&self.golden);
         let pictures = [Some(&self.actual), self.difference.as_ref()].into_iter().flatten();
-        pictures.zip(evidence(&self.golden)).map(|(image, path)| files::write(&path, &image.to_png()).map(|()| path)).collect()
+        pictures
+            .zip(evidence(&self.golden))
+            .map(|(image, path)| files::write(&path, &image.to_png()).map(|()| path))
+            .collect()
     }
 
     /// Makes the actual picture the golden one.
@@ -100,7 +106,8 @@ fn remove_evidence(golden: &Path) {
 /// For two pictures of one size that are not equal.
 fn difference(expected: &Image, actual: &Image) -> (String, Image) {
     let pairs = || expected.pixels.iter().zip(&actual.pixels);
-    let places: Vec<usize> = pairs().enumerate().filter(|(_, (old, new))| old != new).map(|(at, _)| at).collect();
+    let places: Vec<usize> =
+        pairs().enumerate().filter(|(_, (old, new))| old != new).map(|(at, _)| at).collect();
     let (first, last) = (places[0], places[places.len() - 1]);
     let columns = places.iter().map(|at| at % actual.width);
     let (left, right) = columns.fold((usize::MAX, 0), |(left, right), x| (left.min(x), right.max(x)));

@@ -187,18 +187,24 @@ impl<A: Audience> Interpreter<A> {
     fn never_came(&self, trigger: &Trigger, within: u64, span: Span) -> Halt {
         let fault = |message: String| Diagnostic::error("until", message).at(span);
         let fault = match trigger {
-            Trigger::Instruction(address) => {
-                fault(format!("`{}` was not reached within {within} frames", self.session.program.describe(*address)))
-            }
-            Trigger::Condition(condition) => condition
-                .explain(fault(format!("`{}` did not hold within {within} frames", condition.text())), &self.session),
+            Trigger::Instruction(address) => fault(format!(
+                "`{}` was not reached within {within} frames",
+                self.session.program.describe(*address)
+            )),
+            Trigger::Condition(condition) => condition.explain(
+                fault(format!("`{}` did not hold within {within} frames", condition.text())),
+                &self.session,
+            ),
         };
         Halt::TimedOut(fault.into())
     }
 
     fn returned_early(&self, span: Span) -> Halt {
         let (status, frame) = (self.session.machine.cpu().registers[0] as i32, self.session.now().frame);
-        let fault = Diagnostic::error("returned", format_args!("the program returned {status} in frame {frame}"));
-        Halt::Fault(fault.at(span).labelled("so this cannot finish").help("`until returned` runs to its end").into())
+        let fault =
+            Diagnostic::error("returned", format_args!("the program returned {status} in frame {frame}"));
+        Halt::Fault(
+            fault.at(span).labelled("so this cannot finish").help("`until returned` runs to its end").into(),
+        )
     }
 }

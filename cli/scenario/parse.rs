@@ -64,7 +64,9 @@ pub const VERBS: &[Verb<Command>] = &[
         usage: "set TARGET = EXPR",
         summary: "Change a register or memory",
         parse: |parser, phrase| match phrase.around('=') {
-            Some((target, value)) => Ok(Command::Set { target: parser.target(target)?, value: parser.value(value)? }),
+            Some((target, value)) => {
+                Ok(Command::Set { target: parser.target(target)?, value: parser.value(value)? })
+            }
             None => phrase.fail("write this as `set TARGET = EXPR`"),
         },
     },
@@ -111,7 +113,9 @@ impl Parser<'_> {
 
     pub fn condition(&self, phrase: Phrase) -> Parsed<Value> {
         let value = self.value(phrase)?;
-        if self.program.symbols.labels().iter().any(|label| phrase.is(&label.name)) && value.constant().is_some() {
+        if self.program.symbols.labels().iter().any(|label| phrase.is(&label.name))
+            && value.constant().is_some()
+        {
             let error = phrase.error(format_args!("`{}` is an address, so this always holds", phrase.text));
             return Err(error.help(format_args!("`word({})` is the word stored there", phrase.text)).into());
         }
@@ -130,9 +134,11 @@ impl Parser<'_> {
     pub fn number(&self, phrase: Phrase, range: RangeInclusive<i64>) -> Parsed<i64> {
         match self.value(phrase)?.constant() {
             Some(number) if range.contains(&number) => Ok(number),
-            Some(number) => {
-                phrase.fail(format_args!("{number} is outside the limit of {} to {}", range.start(), range.end()))
-            }
+            Some(number) => phrase.fail(format_args!(
+                "{number} is outside the limit of {} to {}",
+                range.start(),
+                range.end()
+            )),
             None => phrase.fail("this must be a constant"),
         }
     }
@@ -185,7 +191,8 @@ fn input(name: Phrase) -> Parsed<Input> {
 }
 
 fn checks(name: Phrase) -> Parsed<Vec<Check>> {
-    let named: Vec<Check> = Check::ALL.into_iter().filter(|check| name.is("all") || name.is(check.name())).collect();
+    let named: Vec<Check> =
+        Check::ALL.iter().copied().filter(|check| name.is("all") || name.is(check.name())).collect();
     if named.is_empty() {
         return Err(name.unknown("check", Check::ALL.iter().map(|check| check.name()).chain(["all"])));
     }

@@ -71,7 +71,9 @@ impl<A: Audience> Interpreter<A> {
             let frame = self.session.now().frame;
             let certain_frames = if let Goal::Frame(last) = goal { last - frame } else { 0 };
             let is_seen = self.unseen_frames.saturating_add(certain_frames) <= FRAMES_IN_PICTURE;
-            self.session.machine.set_drawing(is_seen || self.audience.needs_pictures() || self.assertions.need_pictures());
+            self.session
+                .machine
+                .set_drawing(is_seen || self.audience.needs_pictures() || self.assertions.need_pictures());
             self.audience.set_traps(&self.session, &mut traps);
 
             let pause = self.session.advance(&traps);

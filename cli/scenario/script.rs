@@ -48,7 +48,9 @@ impl Script {
         let Some(line) = lines.next() else {
             return Err(match self.lines().find(|line| !is_known(line.first_word().0)) {
                 Some(line) => unknown_command(line),
-                None => self.error("this scenario names no program").help("start it with `program PATH`").into(),
+                None => {
+                    self.error("this scenario names no program").help("start it with `program PATH`").into()
+                }
             });
         };
         if let Some(second) = lines.next() {
@@ -59,7 +61,9 @@ impl Script {
         let words = words.ok_or_else(|| line.error("a quote is not closed"))?;
         let parsed = ProgramLine::try_parse_from(mark_assembler_flags(words.into_iter().map(OsString::from)));
         let mut setup = match parsed {
-            Ok(parsed) if parsed.setup.spec.files.is_empty() => return line.fail("write this as `program PATH`"),
+            Ok(parsed) if parsed.setup.spec.files.is_empty() => {
+                return line.fail("write this as `program PATH`");
+            }
             Ok(parsed) => parsed.setup,
             Err(error) => {
                 let message = error.to_string();
@@ -95,11 +99,13 @@ impl Script {
 
     /// An error about the whole file.
     pub fn error(&self, message: &str) -> Diagnostic {
-        Diagnostic::error("scenario", message).at(self.lines().last().map_or(self.whole.part(0..0), |line| line.span))
+        Diagnostic::error("scenario", message)
+            .at(self.lines().last().map_or(self.whole.part(0..0), |line| line.span))
     }
 
     fn lines(&self) -> impl Iterator<Item = Phrase<'_>> {
-        let lines = files::line_ranges(&self.text).map(|line| Phrase::command(&self.text[line.clone()], self.whole.part(line)));
+        let lines = files::line_ranges(&self.text)
+            .map(|line| Phrase::command(&self.text[line.clone()], self.whole.part(line)));
         lines.filter_map(Phrase::unless_empty)
     }
 }

@@ -1,6 +1,7 @@
 //! The assembler's expressions, over a program's symbols and the machine's state.
 
 use hunker_assembler::expr::{self, Binary};
+use hunker_assembler::isa::At;
 use hunker_assembler::syntax::{Formula, Reference};
 use hunker_assembler::{Diagnostic, Span};
 use hunker_emu::memory::{ADDRESS_MASK, Region};
@@ -62,10 +63,13 @@ impl Value {
             return phrase.fail("an expression is missing here");
         }
         let formula = Formula::parse(phrase.text).map_err(|problem| {
-            let error = phrase.error(&problem.kind).at(phrase.span.part(problem.at.clone()));
+            let span = if let At::Bytes(range) = problem.at { phrase.span.part(range) } else { phrase.span };
+            let error = phrase.error(&problem.kind).at(span);
             problem.kind.help().into_iter().fold(error, Diagnostic::help)
         })?;
-        let meanings = formula.references().map(|reference| Ok((reference.range.start, resolve(reference, phrase, program)?)));
+        let meanings = formula
+            .references()
+            .map(|reference| Ok((reference.range.start, resolve(reference, phrase, program)?)));
         let mut meanings = meanings.collect::<Parsed<Vec<_>>>()?;
         meanings.sort_by_key(|&(start, _)| start);
         let value = Self { formula, meanings, text: phrase.text.to_owned(), span: phrase.span };
@@ -165,11 +169,13 @@ impl Value {
     }
 
     fn work_out(&self, part: &Formula, mut machine: Option<(&Session, &mut Traps)>) -> Parsed<i64> {
-        self.located(part.evaluate(&mut |reference, arguments| match (self.meaning(reference), &mut machine) {
-            (Meaning::Constant(number), _) => Ok(number),
-            (meaning, Some((session, traps))) => look_up(meaning, arguments, session, traps),
-            (_, None) => Err(Undefined("this must be a constant".into())),
-        }))
+        self.located(part.evaluate(
+            &mut |reference, arguments| match (self.meaning(reference), &mut machine) {
+                (Meaning::Constant(number), _) => Ok(number),
+                (meaning, Some((session, traps))) => look_up(meaning, arguments, session, traps),
+                (_, None) => Err(Undefined("this must be a constant".into())),
+            },
+        ))
     }
 
     fn located<T>(&self, result: Result<T, Undefined>) -> Parsed<T> {
@@ -186,7 +192,7 @@ pub fn show(number: i64) -> String {
 }
 
 fn is_logic(operator: Binary) -> bool {
-    operator.is_comparison() || matches!(operator, Binary::LogicalAnd | Binary::LogicalOr)
+    operator.is_comparison() || matches!(operator, Binary::Both | Binary::Either)
 }
 
 fn resolve(reference: &Reference, expression: Phrase, program: &Program) -> Parsed<Meaning> {
@@ -195,16 +201,20 @@ fn resolve(reference: &Reference, expression: Phrase, program: &Program) -> Pars
     let built_in = named().find(|&&(_, arguments, _)| arguments == reference.arguments).map(|row| row.2);
     if reference.arguments > 0 {
         return built_in.ok_or_else(|| match named().find(|row| row.1 > 0) {
-            Some((_, count, _)) => name.error(format_args!("`{}` takes {count} argument(s)", name.text)).into(),
+            Some((_, count, _)) => {
+                name.error(format_args!("`{}` takes {count} argument(s)", name.text)).into()
+            }
             None => name.unknown("function", BUILT_INS.iter().filter(|row| row.1 > 0).map(|row| row.0)),
         });
     }
     let registers = (0..16).map(Target::Register);
-    let built_in = built_in.or(registers.clone().find(|register| name.is(&register.to_string())).map(Meaning::Register));
+    let built_in =
+        built_in.or(registers.clone().find(|register| name.is(&register.to_string())).map(Meaning::Register));
     // Programs often have a variable called `frame`, and `word(frame)` can only mean that.
-    let is_argument = expression.text[..reference.range.start].trim_end().strip_suffix('(').is_some_and(|before| {
-        before.ends_with(|letter: char| letter.is_ascii_alphabetic())
-    });
+    let is_argument = expression.text[..reference.range.start]
+        .trim_end()
+        .strip_suffix('(')
+        .is_some_and(|before| before.ends_with(|letter: char| letter.is_ascii_alphabetic()));
     let exact = program.symbols.values(name.text);
     let values = match built_in {
         Some(meaning @ Meaning::Register(_)) => return Ok(meaning),
@@ -222,13 +232,24 @@ fn resolve(reference: &Reference, expression: Phrase, program: &Program) -> Pars
             Err(name.unknown("symbol", known))
         }
         _ => {
-            let error = name.error(format_args!("`{}` has {} different values in the program", name.text, values.len()));
-            Err(error.help("write it in its own case, and a local label after its parent, as in `draw.loop`").into())
+            let error = name.error(format_args!(
+                "`{}` has {} different values in the program",
+                name.text,
+                values.len()
+            ));
+            Err(error
+                .help("write it in its own case, and a local label after its parent, as in `draw.loop`")
+                .into())
         }
     }
 }
 
-fn look_up(meaning: Meaning, arguments: &[i64], session: &Session, traps: &mut Traps) -> Result<i64, Undefined> {
+fn look_up(
+    meaning: Meaning,
+    arguments: &[i64],
+    session: &Session,
+    traps: &mut Traps,
+) -> Result<i64, Undefined> {
     let machine = &session.machine;
     Ok(match (meaning, arguments) {
         (Meaning::Register(register), _) => {
@@ -246,9 +267,12 @@ fn look_up(meaning: Meaning, arguments: &[i64], session: &Session, traps: &mut T
         }
         (Meaning::Pixel, &[x, y]) => {
             let picture = machine.picture();
-            let colour = usize::try_from(x).ok().zip(usize::try_from(y).ok()).and_then(|(x, y)| picture.pixel(x, y));
+            let colour =
+                usize::try_from(x).ok().zip(usize::try_from(y).ok()).and_then(|(x, y)| picture.pixel(x, y));
             let (width, height) = (picture.width(), picture.height());
-            colour.ok_or_else(|| Undefined(format!("({x}, {y}) is outside the picture of {width}x{height}")))?.into()
+            colour
+                .ok_or_else(|| Undefined(format!("({x}, {y}) is outside the picture of {width}x{height}")))?
+                .into()
         }
         (Meaning::Sound, &[channel]) => match usize::try_from(channel) {
             Ok(channel @ ..SOUND_CHANNELS) => session.sounded(channel).into(),

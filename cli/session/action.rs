@@ -11,7 +11,10 @@ pub enum Target {
     Register(usize),
     Pc,
     Sr,
-    Memory { address: u32, bytes: usize },
+    Memory {
+        address: u32,
+        bytes: usize,
+    },
 }
 
 impl Target {
@@ -67,7 +70,9 @@ impl fmt::Display for Target {
             Self::Register(number) => write!(f, "{}{}", ["d", "a"][number / 8], number % 8),
             Self::Pc => f.write_str("pc"),
             Self::Sr => f.write_str("sr"),
-            Self::Memory { address, bytes } => write!(f, "{}(${address:x})", ["byte", "word", "long"][bytes / 2]),
+            Self::Memory { address, bytes } => {
+                write!(f, "{}(${address:x})", ["byte", "word", "long"][bytes / 2])
+            }
         }
     }
 }

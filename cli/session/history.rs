@@ -109,14 +109,21 @@ impl History {
         }
         self.snapshots.push(Snapshot { session: session.clone(), applied });
         for index in (1..self.snapshots.len() - 1).rev() {
-            let [before, after] = [index - 1, index + 1].map(|index| self.snapshots[index].session.now().frame);
+            let [before, after] =
+                [index - 1, index + 1].map(|index| self.snapshots[index].session.now().frame);
             if 2 * (after - before) <= present - after {
                 self.snapshots.remove(index);
             }
         }
     }
 
-    fn replay(&self, cursor: &mut Snapshot, to: Point, traps: &Traps, mut visit: impl FnMut(&Session, Option<Pause>)) {
+    fn replay(
+        &self,
+        cursor: &mut Snapshot,
+        to: Point,
+        traps: &Traps,
+        mut visit: impl FnMut(&Session, Option<Pause>),
+    ) {
         let Snapshot { session, applied } = cursor;
         let stepping = Traps { every_instruction: true, ..traps.clone() };
         loop {

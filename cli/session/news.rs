@@ -34,7 +34,9 @@ impl News {
         // After a rewind the list is shorter, and what it lost may be found and told again.
         let fresh = findings.iter().skip(std::mem::replace(&mut self.told, findings.len()));
         fresh
-            .filter(|finding| !self.allowed.contains(&finding.check) && !reporter.is_allowed_in_source(finding))
+            .filter(|finding| {
+                !self.allowed.contains(&finding.check) && !reporter.is_allowed_in_source(finding)
+            })
             .map(|finding| reporter.finding(finding))
             .collect()
     }

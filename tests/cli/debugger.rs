@@ -44,10 +44,16 @@ list:	dc.w	$4007,$fffe
 colour:	dc.w	$180,$f00,$ffff,$fffe
 buffer:	ds.w	1
 ";
-    let commands = "watch buffer\ncontinue\nwatch word($dff180)\ncontinue\ncopper\nframes 0\npicture so-far.png";
+    let commands =
+        "watch buffer\ncontinue\nwatch word($dff180)\ncontinue\ncopper\nframes 0\npicture so-far.png";
     let project = Project::new().with("a.asm", source);
     let stdout = project.piping("debug a.asm --no-checks", commands).succeeds().stdout;
-    for words in ["by the blit started at blit", "by the copper at colour", "wait line 64, clock 6", "move $0f00, COLOR00"] {
+    for words in [
+        "by the blit started at blit",
+        "by the copper at colour",
+        "wait line 64, clock 6",
+        "move $0f00, COLOR00",
+    ] {
         assert!(stdout.contains(words), "no `{words}` in:\n{stdout}");
     }
     assert!(project.read("so-far.png").starts_with(b"\x89PNG"));
@@ -57,8 +63,12 @@ buffer:	ds.w	1
 fn goes_back_through_frames_and_changes() {
     debug("frames 300\nuntil tick\nstep 2\nback 2\nexpect pc == tick && word(count) == 300");
     debug("frames 9\nback\nexpect frame == 8\nstep\nexpect frame == 9");
-    debug("frames 2\nset word(count) = 50\nframes 7\nlastwrite count\nexpect pc == tick && word(count) == 56");
-    debug("frames 2\nset word(count) = 50\nlastwrite count\nlastwrite count\nexpect word(count) == 0\nframes 3\nexpect word(count) == 3");
+    debug(
+        "frames 2\nset word(count) = 50\nframes 7\nlastwrite count\nexpect pc == tick && word(count) == 56",
+    );
+    debug(
+        "frames 2\nset word(count) = 50\nlastwrite count\nlastwrite count\nexpect word(count) == 0\nframes 3\nexpect word(count) == 3",
+    );
     debug("step 3\nback 100\nexpect pc == start");
 }
 
@@ -75,7 +85,9 @@ fn what_was_typed_is_saved_as_a_scenario_that_passes() {
 
 #[test]
 fn a_mistake_is_reported_and_the_rest_goes_on() {
-    let run = counter().piping("debug counter.asm", "brake tick\nsave counter.asm\nprint 1+1").fails_with("did you mean `break`");
+    let run = counter()
+        .piping("debug counter.asm", "brake tick\nsave counter.asm\nprint 1+1")
+        .fails_with("did you mean `break`");
     assert!(run.stderr.contains("would overwrite") && run.stdout.contains("1+1 = 2"));
 }
 
@@ -94,6 +106,8 @@ fn finds_the_death_in_the_published_unit() {
         Project::new().piping(&format!("debug {program}"), commands).succeeds().stdout
     };
     assert!(debug("until check_collision\nstep\nprint d0").contains("d0 = 12"));
-    let stdout = debug("allow all\nframes 10\npress up 2\nframes 33\nexpect word(frog_state) == 2\nlastwrite frog_state");
+    let stdout = debug(
+        "allow all\nframes 10\npress up 2\nframes 33\nexpect word(frog_state) == 2\nlastwrite frog_state",
+    );
     assert!(stdout.contains("by the CPU at trigger_death"), "{stdout}");
 }

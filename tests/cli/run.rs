@@ -20,7 +20,9 @@ fn gif_frames(bytes: &[u8]) -> (u16, Vec<([u8; 3], u16)>) {
 #[test]
 fn writes_pictures_hashes_and_sound() {
     let project = counter();
-    project.hunker("run counter.asm --frames 5 --png a.png --hashes a.txt --gif a.gif --wav a.wav").succeeds();
+    project
+        .hunker("run counter.asm --frames 5 --png a.png --hashes a.txt --gif a.gif --wav a.wav")
+        .succeeds();
     project.hunker("run counter.asm --frames 5 --hashes stepped.txt --stepped --no-checks").succeeds();
     assert_eq!(project.read("a.txt"), project.read("stepped.txt"));
     insta::assert_snapshot!(String::from_utf8(project.read("a.txt")).unwrap());

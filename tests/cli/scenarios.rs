@@ -31,7 +31,9 @@ minus:	dc.l	-2
 ";
 
 fn project(scenario: &str) -> Project {
-    Project::new().with("counter.asm", COUNTER).with("a.scenario", format!("program counter.asm\n{scenario}\n"))
+    Project::new()
+        .with("counter.asm", COUNTER)
+        .with("a.scenario", format!("program counter.asm\n{scenario}\n"))
 }
 
 fn test(scenario: &str) -> Run {
@@ -39,7 +41,8 @@ fn test(scenario: &str) -> Run {
 }
 
 fn png(path: &std::path::Path) -> (u32, Vec<u8>) {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     (reader.next_frame(&mut pixels).unwrap().width, pixels)
 }
@@ -111,7 +114,10 @@ fn what_tests_nothing_does_not_pass() {
     Project::new().hunker("test missing").fails_with("missing");
     project("expect 1").hunker("test --filter nothing").fails_with("no scenario's path contains");
     Project::new().with("a.scenario", "expect 1").hunker("test").fails_with("names no program");
-    Project::new().with("a.scenario", "program gone.asm\nexpect 1").hunker("test").fails_with("a.scenario:1:1");
+    Project::new()
+        .with("a.scenario", "program gone.asm\nexpect 1")
+        .hunker("test")
+        .fails_with("a.scenario:1:1");
 }
 
 #[test]
@@ -124,7 +130,8 @@ fn golden_frames_are_recorded_compared_and_marked() {
 
     // Saved again with an alpha channel, as an editor might, and then with two pixels changed.
     let save = |pixels: &[u8]| {
-        let mut encoder = png::Encoder::new(std::fs::File::create(project.path("golden/three.png")).unwrap(), 384, 286);
+        let mut encoder =
+            png::Encoder::new(std::fs::File::create(project.path("golden/three.png")).unwrap(), 384, 286);
         encoder.set_color(png::ColorType::Rgba);
         let rgba: Vec<u8> = pixels.chunks(3).flat_map(|rgb| [rgb[0], rgb[1], rgb[2], 255]).collect();
         encoder.write_header().unwrap().write_image_data(&rgba).unwrap();
@@ -134,7 +141,9 @@ fn golden_frames_are_recorded_compared_and_marked() {
     project.hunker("test").succeeds();
     (pixels[3 * (384 * 5 + 9)], pixels[3 * (384 * 7 + 2)]) = (255, 255);
     save(&pixels);
-    project.hunker("test").fails_with("2 pixels differ, in x 2 to 9, y 5 to 7; at (9, 5) it has $f03 and the frame $003");
+    project
+        .hunker("test")
+        .fails_with("2 pixels differ, in x 2 to 9, y 5 to 7; at (9, 5) it has $f03 and the frame $003");
     let (_, marked) = png(&project.path("golden/three.diff.png"));
     assert_eq!(marked.chunks(3).filter(|pixel| *pixel == [255, 0, 255]).count(), 2);
     assert_eq!(png(&project.path("golden/three.actual.png")).1[..3], [0, 0, 0x33]);
@@ -144,7 +153,8 @@ fn golden_frames_are_recorded_compared_and_marked() {
 
 #[test]
 fn update_refuses_two_pictures_of_one_name() {
-    let project = project("frames 3\nsnapshot same").with("b.scenario", "program counter.asm\nframes 4\nsnapshot same");
+    let project =
+        project("frames 3\nsnapshot same").with("b.scenario", "program counter.asm\nframes 4\nsnapshot same");
     project.hunker("test --update").fails_with("differ from each other");
     assert!(!project.path("golden/same.png").exists());
 }
@@ -153,20 +163,33 @@ fn update_refuses_two_pictures_of_one_name() {
 fn scenarios_as_people_save_them() {
     let clean = "program counter.asm\nframes 3 ; run\nhold up\nexpect word(count) == 3\n";
     let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let texts = [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}"), clean.to_uppercase(), clean.replace(' ', "\u{a0}")];
+    let texts = [
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        format!("\u{feff}{clean}"),
+        clean.to_uppercase(),
+        clean.replace(' ', "\u{a0}"),
+    ];
     for text in texts.map(String::into_bytes).into_iter().chain([utf16]) {
-        let project = Project::new().with("mes jeux é/counter.asm", COUNTER).with("mes jeux é/A.SCENARIO", text);
+        let project =
+            Project::new().with("mes jeux é/counter.asm", COUNTER).with("mes jeux é/A.SCENARIO", text);
         project.hunker("test").succeeds();
     }
     let project = Project::new().with("mes jeux/é.asm", COUNTER);
-    project.with("a.scenario", "program \"mes jeux\\é.asm\" -DEXTRA=3 -no-opt --fast 1M\nexpect EXTRA == 3").hunker("test").succeeds();
+    project
+        .with("a.scenario", "program \"mes jeux\\é.asm\" -DEXTRA=3 -no-opt --fast 1M\nexpect EXTRA == 3")
+        .hunker("test")
+        .succeeds();
 }
 
 #[test]
 fn several_sources_are_linked_and_executables_keep_their_symbols() {
     let project = Project::new()
         .with("main.asm", "\txref\tstore\n\tjsr\tstore\n\tbra.s\t*\n")
-        .with("store.asm", "\txdef\tstore\nSEVEN\tequ\t7\nstore:\tmove.w\t#SEVEN,cell\n\trts\n\tbss\ncell:\tds.w\t1\n")
+        .with(
+            "store.asm",
+            "\txdef\tstore\nSEVEN\tequ\t7\nstore:\tmove.w\t#SEVEN,cell\n\trts\n\tbss\ncell:\tds.w\t1\n",
+        )
         .with("a.scenario", "program main.asm store.asm\nframes 1\nexpect word(cell) == SEVEN")
         .with("counter.asm", COUNTER)
         .with("b.scenario", "program counter\nframes 2\nexpect word(count) == 2");
@@ -176,11 +199,16 @@ fn several_sources_are_linked_and_executables_keep_their_symbols() {
 
 #[test]
 fn reports_keep_users_text_as_text() {
-    let project = project("frames 1\nexpect word(count) < 0 ; </pre><script>alert(1)</script> ]]> &\nsnapshot gone")
-        .with("b&c.scenario", "program counter.asm\nframes 1\nexpect word(count) == 1");
+    let project =
+        project("frames 1\nexpect word(count) < 0 ; </pre><script>alert(1)</script> ]]> &\nsnapshot gone")
+            .with("b&c.scenario", "program counter.asm\nframes 1\nexpect word(count) == 1");
     project.hunker("test --junit out.xml --html out.html --lcov out.info").fails_with("is false");
-    let [xml, html, lcov] = ["out.xml", "out.html", "out.info"].map(|name| String::from_utf8(project.read(name)).unwrap());
-    assert!(xml.contains(r#"tests="2""#) && xml.contains(r#"failures="1""#) && xml.contains("b&amp;c.scenario"), "{xml}");
+    let [xml, html, lcov] =
+        ["out.xml", "out.html", "out.info"].map(|name| String::from_utf8(project.read(name)).unwrap());
+    assert!(
+        xml.contains(r#"tests="2""#) && xml.contains(r#"failures="1""#) && xml.contains("b&amp;c.scenario"),
+        "{xml}"
+    );
     assert!(!xml.contains("<script>") && !html.contains("<script>"));
     assert!(html.contains("&lt;script&gt;") && html.contains("data:image/png;base64,"));
     assert!(lcov.contains("counter.asm") && lcov.contains("DA:8,0"), "{lcov}");

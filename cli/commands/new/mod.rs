@@ -36,5 +36,9 @@ pub fn run(Args { name }: Args) -> Outcome {
         let _ = fs::remove_dir_all(&name);
     }
     written?;
-    Ok(writeln!(io::stdout(), "created {}; in it, try `hunker run game.asm` and `hunker test`", name.display())?)
+    Ok(writeln!(
+        io::stdout(),
+        "created {}; in it, try `hunker run game.asm` and `hunker test`",
+        name.display()
+    )?)
 }

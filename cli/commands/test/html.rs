@@ -8,7 +8,8 @@ use crate::media::Image;
 use crate::scenario::Mismatch;
 
 pub fn report(verdicts: &[Verdict]) -> String {
-    let (passed, failed): (Vec<&Verdict>, Vec<&Verdict>) = verdicts.iter().partition(|verdict| verdict.passed());
+    let (passed, failed): (Vec<&Verdict>, Vec<&Verdict>) =
+        verdicts.iter().partition(|verdict| verdict.passed());
     let summary = format!("{} passed, {} failed", passed.len(), failed.len());
     let failures: String = failed.into_iter().map(failure).collect();
     let passes: String = passed.into_iter().map(|verdict| format!("<li>{}</li>\n", name(verdict))).collect();
@@ -29,7 +30,11 @@ fn failure(verdict: &Verdict) -> String {
     let text = [verdict.faults.concat().as_str(), &verdict.output].concat();
     let text = anstream::adapter::strip_str(&text).to_string();
     let pictures: String = verdict.mismatches.iter().map(comparison).collect();
-    format!("<section>\n<h2>{}</h2>\n<pre>{}</pre>\n{pictures}</section>\n", name(verdict), escape(text.trim_end()))
+    format!(
+        "<section>\n<h2>{}</h2>\n<pre>{}</pre>\n{pictures}</section>\n",
+        name(verdict),
+        escape(text.trim_end())
+    )
 }
 
 fn comparison(mismatch: &Mismatch) -> String {
@@ -40,7 +45,8 @@ fn comparison(mismatch: &Mismatch) -> String {
         ))
     };
     let images = [mismatch.expected.as_ref(), Some(&mismatch.actual), mismatch.difference.as_ref()];
-    let figures: String = ["Expected", "Actual", "Difference"].into_iter().zip(images).filter_map(figure).collect();
+    let figures: String =
+        ["Expected", "Actual", "Difference"].into_iter().zip(images).filter_map(figure).collect();
     let golden = mismatch.golden.to_string_lossy();
     format!("<h3>{}</h3>\n<p>{}</p>\n<div>\n{figures}</div>\n", escape(&golden), escape(&mismatch.reason))
 }

@@ -54,7 +54,8 @@ pub fn run(args: Args) -> Outcome {
     let reports = [&args.junit, &args.lcov, &args.html];
     files::check_outputs(reports, &scenarios)?;
 
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} scenarios").unwrap_or(ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} scenarios")
+        .unwrap_or(ProgressStyle::default_bar());
     let progress = ProgressBar::new(scenarios.len() as u64).with_style(style);
     let verdicts = scenarios.par_iter().with_max_len(1).map(|path| Trial { path, args: &args }.run());
     let mut verdicts: Vec<Verdict> = verdicts.inspect(|_| progress.inc(1)).collect();
@@ -81,7 +82,10 @@ fn discover(args: &Args) -> Outcome<Vec<PathBuf>> {
     for path in &args.paths {
         let found = scenarios_in(path)?;
         if found.is_empty() {
-            return Err(Failure::input("no-scenarios", format_args!("`{}` holds no *.scenario", path.display())));
+            return Err(Failure::input(
+                "no-scenarios",
+                format_args!("`{}` holds no *.scenario", path.display()),
+            ));
         }
         scenarios.extend(found);
     }
@@ -97,10 +101,14 @@ fn discover(args: &Args) -> Outcome<Vec<PathBuf>> {
 }
 
 fn scenarios_in(path: &Path) -> Outcome<Vec<PathBuf>> {
-    let is_hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_hidden = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
     let mut found = Vec::new();
     for entry in WalkDir::new(path).into_iter().filter_entry(|entry| !is_hidden(entry)) {
-        let entry = entry.map_err(|error| Failure::file("search", path, error.io_error().map_or(error.to_string(), ToString::to_string)))?;
+        let entry = entry.map_err(|error| {
+            Failure::file("search", path, error.io_error().map_or(error.to_string(), ToString::to_string))
+        })?;
         let path = entry.path();
         if Script::is_named(path) && !path.is_dir() {
             found.push(path.strip_prefix(".").unwrap_or(path).to_owned());
@@ -124,7 +132,10 @@ fn update(verdicts: &mut [Verdict]) -> Outcome<Vec<String>> {
     for (golden, claims) in &claims {
         let picture = |index: usize| claims[index].1.as_ref().map(|mismatch| &mismatch.actual);
         if (1..claims.len()).any(|index| picture(index) != picture(0)) {
-            let message = format!("`{}` stays as it is: the snapshots of that name differ from each other", golden.display());
+            let message = format!(
+                "`{}` stays as it is: the snapshots of that name differ from each other",
+                golden.display()
+            );
             let fault = Failure::input("snapshot", message).to_string();
             claims.iter().for_each(|&(index, _)| verdicts[index].faults.push(fault.clone()));
         } else if let Some(mismatch) = &claims[0].1 {

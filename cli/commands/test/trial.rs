@@ -88,16 +88,26 @@ impl Trial<'_> {
             Ok(commands) if commands.iter().any(|(_, command)| command.asserts()) => commands,
             Ok(_) => {
                 let error = script.error("this scenario asserts nothing");
-                return refuse(&[error.help("add an `expect`, `always`, `until`, `snapshot` or `budget`")], verdict);
+                return refuse(
+                    &[error.help("add an `expect`, `always`, `until`, `snapshot` or `budget`")],
+                    verdict,
+                );
             }
             Err(errors) => return refuse(&errors, verdict),
         };
         self.prepare(&mut session, &commands);
 
-        let examiner = Examiner { sources: &sources, verdict, news: News::default(), update: self.args.update, untold: 0 };
+        let examiner = Examiner {
+            sources: &sources,
+            verdict,
+            news: News::default(),
+            update: self.args.update,
+            untold: 0,
+        };
         let mut interpreter = Interpreter::new(session, examiner, Goldens::beside(script.folder()));
         interpreter.unseen_frames = u64::MAX;
-        let halt = interpreter.play(&commands).err().map(|halt| interpreter.explain(halt, &sources)).transpose()?;
+        let halt =
+            interpreter.play(&commands).err().map(|halt| interpreter.explain(halt, &sources)).transpose()?;
         let Interpreter { session, audience: Examiner { verdict, untold, .. }, .. } = interpreter;
         verdict.faults.extend((untold > 0).then(|| format!("and {untold} more failed assertions\n")));
         verdict.faults.extend(halt);
@@ -110,7 +120,9 @@ impl Trial<'_> {
 
     fn prepare(&self, session: &mut Session, commands: &[(Span, Command)]) {
         let is_allowed = |check: &Check| {
-            commands.iter().any(|(_, command)| matches!(command, Command::Allow(checks) if checks.contains(check)))
+            commands
+                .iter()
+                .any(|(_, command)| matches!(command, Command::Allow(checks) if checks.contains(check)))
         };
         let checks = !self.args.no_checks && !Check::ALL.iter().all(is_allowed);
         let watcher = findings::watcher(&session.program, &session.machine, checks);

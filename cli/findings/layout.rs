@@ -1,0 +1,52 @@
+//! Divides a program into the buffers that the checks hold DMA to.
+
+use std::ops::Range;
+
+use hunker_emu::observe::{Buffer, Contents};
+
+use crate::program::{Content, Label, Program};
+
+pub fn buffers(program: &Program) -> Vec<Buffer> {
+    program.hunks.iter().flat_map(|hunk| buffers_of(program, hunk)).collect()
+}
+
+/// The label that a buffer goes by. Of several, the last one defined: the others end what came before.
+pub fn label_at(program: &Program, address: u32) -> Option<&Label> {
+    let labels = program.symbols.before(address).take_while(|label| label.address == address);
+    labels.min_by_key(|label| label.is_local())
+}
+
+fn buffers_of(program: &Program, hunk: &Range<u32>) -> Vec<Buffer> {
+    let is_code = |address| program.sources.at(address).is_some_and(|it| it.content == Content::Instruction);
+    // A local label names a buffer of its own after a routine, but only a part of one after data.
+    let divides = |label: &&Label| {
+        !label.is_local()
+            || !is_code(label.address)
+                && program.label_before(label.address).is_none_or(|parent| is_code(parent.address))
+    };
+    let labels = program.symbols.labels().iter().filter(|label| hunk.contains(&label.address));
+    let statements = program.sources.statements.iter().filter(|it| hunk.contains(&it.addresses.start));
+    let mut in_code = false;
+    let changes = statements.filter(|statement| {
+        let is_code = statement.content == Content::Instruction;
+        statement.content != Content::Padding && is_code != std::mem::replace(&mut in_code, is_code)
+    });
+    let mut edges = vec![hunk.start, hunk.end];
+    edges.extend(labels.filter(divides).map(|label| label.address));
+    edges.extend(changes.map(|statement| statement.addresses.start));
+    edges.sort_unstable();
+    edges.dedup();
+    let buffer = |&[start, end]: &[u32; 2]| Buffer {
+        memory: start..end,
+        contents: if is_code(start) { Contents::Code } else { Contents::Data },
+        margin: margin_before(program, hunk, start),
+    };
+    edges.array_windows().map(buffer).collect()
+}
+
+fn margin_before(program: &Program, hunk: &Range<u32>, address: u32) -> u32 {
+    let before = program.sources.at(address.wrapping_sub(1)).filter(|_| address > hunk.start);
+    let guard =
+        before.filter(|it| it.content == Content::Space && label_at(program, it.addresses.start).is_none());
+    guard.map_or(0, |guard| guard.addresses.len() as u32)
+}
