@@ -129,6 +129,11 @@ impl SlotMap {
             run_start = run_start.or((sequencer.run != Run::Off).then_some(h));
         }
 
+        if sequencer.run != Run::Off {
+            // The end of the line cuts the last unit short.
+            sequencer = Sequencer::default();
+        }
+
         let mut taken = [false; LINE_CLOCKS];
         for h in fetches.iter().map(|fetch| fetch.h).chain(REFRESH) {
             taken[usize::from(h)] = true;

@@ -12,6 +12,9 @@ use crate::os;
 
 /// The address bits that choose a custom register.
 pub(super) const REGISTER_BITS: u32 = 0x1fe;
+/// The address bits that choose a CIA's register. With none set it is port A, which has the buttons
+/// and does not change with time.
+pub(super) const CIA_REGISTER_BITS: u32 = 0xf00;
 
 impl Board {
     /// Spends a bus cycle on the chip bus, and gives the time of its slot.
@@ -98,6 +101,9 @@ impl Board {
             }
             Region::Cia => {
                 let time = self.cia_cycle();
+                if address & CIA_REGISTER_BITS == 0 {
+                    return self.cias.peek(address, &self.ports);
+                }
                 let word = self.cias.read(address, time, &self.ports);
                 self.devices_changed(time);
                 word

@@ -36,7 +36,7 @@ pub enum Change {
 /// Colour clocks from a write on the bus until the bitplane sequencer responds to it.
 fn display_delay(offset: u16) -> u64 {
     match offset {
-        BPLCON0 | DMACON => 4,
+        BPLCON0 => 4,
         DDFSTRT | DDFSTOP => 5,
         DIWSTRT | DIWSTOP => 6,
         _ => REGISTER_DELAY,
@@ -136,14 +136,19 @@ impl Board {
     }
 
     fn set_dmacon(&mut self, value: u16, time: u64) {
-        let copper_was_on = self.dma_is_on(COPEN);
+        let [copper_was_on, planes_were_on] = [COPEN, BPLEN].map(|channel| self.dma_is_on(channel));
         self.dmacon = registers::set_or_clear(self.dmacon, value) & WRITABLE;
         if self.dma_is_on(COPEN) != copper_was_on {
             self.copper.dormant &= copper_was_on;
             self.schedule_copper(time);
         }
         self.plan_sprite_slots(time - 1);
-        self.delay(Change::PlaneDma(self.dma_is_on(BPLEN)), time - REGISTER_DELAY + display_delay(DMACON));
+        let planes_on = self.dma_is_on(BPLEN);
+        if planes_on != planes_were_on {
+            // A run of fetches starts sooner than it stops, and so a start can overtake a stop.
+            self.delayed.retain(|delayed| !matches!(delayed.change, Change::PlaneDma(_)));
+            self.delay(Change::PlaneDma(planes_on), time + if planes_on { 1 } else { 3 });
+        }
     }
 
     fn write_blitter(&mut self, offset: u16, value: u16, time: u64) {

@@ -42,8 +42,8 @@ impl Datapath {
 
     fn pixel(&mut self) -> u16 {
         let dot = (self.words[A] & self.bltafwm) >> (self.bltcon0 >> SHIFT);
-        let texture = (self.words[B] >> (self.bltcon1 >> SHIFT) & 1).wrapping_neg();
-        let word = self.combine(dot, texture, self.words[C]);
+        self.shifted_b = (self.words[B] >> (self.bltcon1 >> SHIFT) & 1).wrapping_neg();
+        let word = self.combine(dot, self.shifted_b, self.words[C]);
         self.ones |= word;
         word
     }
