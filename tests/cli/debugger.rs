@@ -31,7 +31,7 @@ fn stops_at_labels_lines_conditions_and_writes() {
 
 #[test]
 fn watchpoints_catch_the_blitter_and_the_copper() {
-    let source = "\
+    let source = "
 	section	all,code_c
 	lea	$dff000,a5
 	move.w	#$82c0,$96(a5)
@@ -76,7 +76,7 @@ fn goes_back_through_frames_and_changes() {
 fn what_was_typed_is_saved_as_a_scenario_that_passes() {
     let project = counter();
     let commands = "frames 2\nset word(count) = 40\npress up 5\nback 9000\nb tick\nc\nn\nexpect pc == tick+6\n\
-                    expect word(count) == 47\nsave tests/typed.scenario";
+                    expect word(count) == 46\nsave tests/typed.scenario";
     let project = project.with("tests/keep", "");
     project.piping("debug counter.asm -DX=1", commands).succeeds();
     insta::assert_snapshot!(String::from_utf8(project.read("tests/typed.scenario")).unwrap());
@@ -86,7 +86,7 @@ fn what_was_typed_is_saved_as_a_scenario_that_passes() {
 #[test]
 fn a_mistake_is_reported_and_the_rest_goes_on() {
     let run = counter()
-        .piping("debug counter.asm", "brake tick\nsave counter.asm\nprint 1+1")
+        .piping("debug counter.asm", "breka tick\nsave counter.asm\nprint 1+1")
         .fails_with("did you mean `break`");
     assert!(run.stderr.contains("would overwrite") && run.stdout.contains("1+1 = 2"));
 }

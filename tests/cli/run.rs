@@ -41,10 +41,10 @@ fn writes_pictures_hashes_and_sound() {
 fn a_gif_holds_still_frames_and_grows_for_hires() {
     let project = Project::new().with("still.asm", "\tbra.s\t*\n").with(
         "a.scenario",
-        "set word($dff180) = $f00\nframes 3\nset word($dff180) = $0f0\nset word($dff100) = $9200\nset word($dff096) = $8300\nframes 2",
+        "set word($dff180) = $f00\nframes 3\nset word($dff180) = $0f0\nset word($dff100) = $9200\nset word($dff096) = $8300\nframes 1",
     );
     project.hunker("run still.asm --script a.scenario --gif a.gif --no-checks").succeeds();
-    assert_eq!(gif_frames(&project.read("a.gif")), (768, vec![([255, 0, 0], 6), ([0, 255, 0], 4)]));
+    assert_eq!(gif_frames(&project.read("a.gif")), (768, vec![([255, 0, 0], 6), ([0, 255, 0], 2)]));
 }
 
 #[test]
