@@ -16,6 +16,8 @@ mod exception;
 mod instructions;
 mod operand;
 mod pipeline;
+#[cfg(test)]
+mod tests;
 mod timing;
 
 use alu::Flags;

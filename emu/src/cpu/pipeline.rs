@@ -64,11 +64,23 @@ impl<B: Bus> Core<'_, B> {
         if S::IS_LONG { first << 16 | u32::from(self.extension()) } else { first & S::MASK }
     }
 
-    /// The fetch that every instruction has: it moves the next opcode up and samples the interrupt pins.
+    /// Decides whether an interrupt follows this instruction.
+    #[inline]
+    pub fn sample_interrupts(&mut self) {
+        self.cpu.sampled_level = self.bus.interrupt_level();
+    }
+
+    /// The fetch that every instruction has, which moves the next opcode up.
+    #[inline]
+    pub fn prefetch_only(&mut self) {
+        self.cpu.ir = self.extension();
+    }
+
+    /// Most instructions sample the interrupt pins with that fetch.
     #[inline]
     pub fn prefetch(&mut self) {
-        self.cpu.sampled_level = self.bus.interrupt_level();
-        self.cpu.ir = self.extension();
+        self.sample_interrupts();
+        self.prefetch_only();
     }
 
     /// The prefetch, then internal work.
@@ -150,6 +162,18 @@ impl<B: Bus> Core<'_, B> {
             self.write_word(address, value as u16);
         }
         Ok(())
+    }
+
+    /// Writes an operand, and samples the interrupt pins with its last cycle.
+    #[inline]
+    pub fn write_sampling<S: Size>(&mut self, address: u32, value: u32, lead: i32) -> Outcome {
+        if !S::IS_LONG {
+            self.sample_interrupts();
+            return self.write::<S>(address, value, lead);
+        }
+        self.write::<Word>(address, value >> 16, lead)?;
+        self.sample_interrupts();
+        self.write::<Word>(address.wrapping_add(2), value, lead)
     }
 
     /// Writes an operand, lower word first.

@@ -101,7 +101,7 @@ impl Canvas {
     /// Lays out a line's planes and sprites, and returns their collisions.
     pub fn collide(&mut self, scene: &Scene, loads: &Loads) -> u16 {
         shifter::shift_out(scene, loads, &mut self.planes);
-        self.sprites.fill(&scene.stamps);
+        self.sprites.fill(&scene.stamps, scene.scale());
         collision::detect(scene, &self.planes, &self.sprites)
     }
 

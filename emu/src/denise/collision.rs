@@ -2,30 +2,23 @@
 
 use super::scene::{Mode, Scene, overlap};
 use super::shifter::Dots;
-use super::sprites::SpriteLayer;
+use super::sprites::{PAIR, SpriteLayer};
 
 const ODD_PLANES: u8 = 0b01_0101;
 const EVEN_PLANES: u8 = 0b10_1010;
 
 /// The bit of `CLXDAT` for odd planes on even planes.
 const PLAYFIELDS: u16 = 1;
-/// The bit of `CLXDAT` for the first pair of sprites on the odd planes; the other pairs follow.
-const FIRST_ON_ODD: u16 = 1;
-const FIRST_ON_EVEN: u16 = 5;
+/// Where the bits start for the four pairs of sprites on the odd planes, and on the even planes.
+const ON_ODD: u16 = 1;
+const ON_EVEN: u16 = 5;
+/// Where the bits start for each pair on the pairs after it.
+const ON_PAIR: [u16; 3] = [9, 12, 14];
 
-/// The bits of `CLXDAT` for each set of sprite pairs that meet.
-const AMONG_PAIRS: [u16; 16] = {
-    const MEETINGS: [usize; 6] = [0b0011, 0b0101, 0b1001, 0b0110, 0b1010, 0b1100];
-    let (mut table, mut index) = ([0; 16], 0);
-    while index < 16 * 6 {
-        let (pairs, meeting) = (index / 6, index % 6);
-        if pairs & MEETINGS[meeting] == MEETINGS[meeting] {
-            table[pairs] |= 1 << (9 + meeting);
-        }
-        index += 1;
-    }
-    table
-};
+/// One bit for each pair that has any bit in a sprite dot.
+fn pairs_in(bits: u16) -> u16 {
+    (0..4).map(|pair| u16::from(bits >> (4 * pair) & PAIR != 0) << pair).sum()
+}
 
 /// What `CLXCON` asks for.
 #[derive(Clone, Copy)]
@@ -54,15 +47,23 @@ impl Rules {
         (planes ^ self.match_values) & self.enabled_planes
     }
 
-    #[inline]
-    fn sprites_on(self, planes: u8, sprite_bits: u16) -> u16 {
-        let bits = sprite_bits & self.enabled_sprites;
-        let pairs: u16 = (0..4).map(|pair| u16::from(bits >> (4 * pair) & 15 != 0) << pair).sum();
-        let even = self.mismatch(planes) & EVEN_PLANES == 0;
+    /// The collisions of the sprites on some dots.
+    fn sprites_on(self, planes: &[u8], sprite_dots: &[u16]) -> u16 {
         // With one playfield, the odd planes match only where the even ones do too.
-        let odd = self.mismatch(planes) & ODD_PLANES == 0 && (even || self.is_dual);
-        let playfields = u16::from(odd) << FIRST_ON_ODD | u16::from(even) << FIRST_ON_EVEN;
-        AMONG_PAIRS[usize::from(pairs)] | (pairs * playfields)
+        let odd_planes = if self.is_dual { ODD_PLANES } else { ODD_PLANES | EVEN_PLANES };
+        let (mut on_odd, mut on_even, mut on_pair) = (0, 0, [0; 3]);
+        for (&planes, &bits) in planes.iter().zip(sprite_dots) {
+            let bits = bits & self.enabled_sprites;
+            let bits_if = |meets: bool| if meets { bits } else { 0 };
+            on_odd |= bits_if(self.mismatch(planes) & odd_planes == 0);
+            on_even |= bits_if(self.mismatch(planes) & EVEN_PLANES == 0);
+            for (pair, on_pair) in on_pair.iter_mut().enumerate() {
+                *on_pair |= bits_if(bits & PAIR << (4 * pair) != 0);
+            }
+        }
+        let among_pairs: u16 =
+            (0..3).map(|pair| pairs_in(on_pair[pair]) >> (pair + 1) << ON_PAIR[pair]).sum();
+        pairs_in(on_odd) << ON_ODD | pairs_in(on_even) << ON_EVEN | among_pairs
     }
 }
 
@@ -74,19 +75,14 @@ pub fn can_add_to(clxdat: u16, scene: &Scene) -> bool {
 
 /// The collisions of one line.
 pub fn detect(scene: &Scene, planes: &Dots, sprites: &SpriteLayer) -> u16 {
-    let (scale, mut found) = (scene.scale(), 0);
-    for (span, mode) in scene.spans() {
+    let mut found = 0;
+    for (shown, mode) in scene.shown() {
         let rules = Rules::of(mode);
-        for shown in scene.open.iter().map(|open| overlap(open, &span)) {
-            let dots = &planes[shown.start * scale..shown.end * scale];
-            if dots.iter().fold(false, |any, &planes| any | (rules.mismatch(planes) == 0)) {
-                found |= PLAYFIELDS;
-            }
-            for x in sprites.covered.iter().flat_map(|covered| overlap(covered, &shown)) {
-                for &planes in &planes[x * scale..(x + 1) * scale] {
-                    found |= rules.sprites_on(planes, sprites.dots[x].bits);
-                }
-            }
+        if planes[shown.clone()].iter().fold(false, |any, &planes| any | (rules.mismatch(planes) == 0)) {
+            found |= PLAYFIELDS;
+        }
+        for covered in sprites.covered.iter().map(|covered| overlap(covered, &shown)) {
+            found |= rules.sprites_on(&planes[covered.clone()], &sprites.bits[covered]);
         }
     }
     found

@@ -1,8 +1,10 @@
 //! Chooses the colour register of each dot from the playfields, the sprites and the border.
 
+use std::hint::select_unpredictable;
+
 use super::scene::{Mode, Scene, overlap};
 use super::shifter::Dots;
-use super::sprites::SpriteLayer;
+use super::sprites::{self, SpriteLayer};
 
 /// Marks a dot that is not the playfield's, so that hold-and-modify passes under it.
 pub const SPRITE: u8 = 0x40;
@@ -57,22 +59,21 @@ fn show_playfields(mode: Mode, planes: &[u8], registers: &mut [u8]) {
 #[inline]
 fn hides(mode: Mode, planes: u8, pair: u16) -> bool {
     let playfield = usize::from(!mode.is_dual() || second_shows(mode, split(planes)));
-    planes != 0 && pair >= priority_codes(mode)[playfield]
+    (planes != 0) & (pair >= priority_codes(mode)[playfield])
 }
 
 /// Fills `registers` for the whole line.
-pub fn resolve(scene: &Scene, planes: &Dots, sprites: &SpriteLayer, registers: &mut Dots) {
-    let scale = scene.scale();
+pub fn resolve(scene: &Scene, planes: &Dots, layer: &SpriteLayer, registers: &mut Dots) {
     registers.fill(BORDER);
-    for (span, mode) in scene.spans() {
-        for shown in scene.open.iter().map(|open| overlap(open, &span)) {
-            let dots = shown.start * scale..shown.end * scale;
-            show_playfields(mode, &planes[dots.clone()], &mut registers[dots]);
-            for x in sprites.covered.iter().flat_map(|covered| overlap(covered, &shown)) {
-                let Some((pair, register)) = sprites.dots[x].front() else { continue };
-                for dot in (x * scale..(x + 1) * scale).filter(|&dot| !hides(mode, planes[dot], pair)) {
-                    registers[dot] = SPRITE | register;
-                }
+    for (shown, mode) in scene.shown() {
+        show_playfields(mode, &planes[shown.clone()], &mut registers[shown.clone()]);
+        for covered in layer.covered.iter().map(|covered| overlap(covered, &shown)) {
+            let sprite_dots = layer.bits[covered.clone()].iter().zip(&layer.attached[covered.clone()]);
+            let dots = registers[covered.clone()].iter_mut().zip(&planes[covered]);
+            for ((register, &planes), (&bits, &attached)) in dots.zip(sprite_dots) {
+                let (pair, colour) = sprites::front(bits, attached);
+                let shows = (bits != 0) & !hides(mode, planes, pair);
+                *register = select_unpredictable(shows, SPRITE | colour, *register);
             }
         }
     }

@@ -94,6 +94,15 @@ impl Scene {
         )
     }
 
+    /// The dots on which planes and sprites show, cut where the mode changes.
+    pub fn shown(&self) -> impl Iterator<Item = (Range<usize>, Mode)> {
+        let scale = self.scale();
+        self.spans().flat_map(move |(span, mode)| {
+            let pixels = self.open.iter().map(move |open| overlap(open, &span));
+            pixels.map(move |pixels| (pixels.start * scale..pixels.end * scale, mode))
+        })
+    }
+
     /// Each mode that the line has.
     pub fn modes(&self) -> impl Iterator<Item = Mode> {
         std::iter::once(self.mode).chain(self.mode_changes.iter().map(|&(_, mode)| mode))

@@ -27,12 +27,6 @@ pub struct Stamp {
     datb: u16,
 }
 
-impl Stamp {
-    pub fn range(self) -> Range<usize> {
-        usize::from(self.x)..usize::from(self.x) + WIDTH
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Sprite {
     pos: u16,
@@ -84,59 +78,58 @@ impl Sprites {
     }
 }
 
-/// What the sprites show at one position.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SpriteDot {
-    /// Two bits for each sprite, sprite 0 lowest.
-    pub bits: u16,
-    /// One bit for each pair.
-    attached: u8,
+/// The bits of a sprite dot that belong to the first pair; the other pairs follow.
+pub const PAIR: u16 = 0xf;
+
+/// The pair that is in front in a dot that is not empty, and its colour register.
+#[inline]
+pub fn front(bits: u16, attached: u8) -> (u16, u8) {
+    let pair = bits.trailing_zeros() as u8 / 4 % 4;
+    let bits = (bits >> (4 * pair) & PAIR) as u8;
+    let alone = 4 * pair + if bits & 3 != 0 { bits & 3 } else { bits >> 2 };
+    (pair.into(), 16 + if attached >> pair & 1 != 0 { bits } else { alone })
 }
 
-impl SpriteDot {
-    /// The pair that is in front, and its colour register.
-    #[inline]
-    pub fn front(self) -> Option<(u16, u8)> {
-        let pair = self.bits.trailing_zeros() as u8 / 4;
-        let bits = (self.bits.checked_shr(4 * u32::from(pair))? & 15) as u8;
-        let colour = match bits {
-            _ if self.attached >> pair & 1 != 0 => bits,
-            _ if bits & 3 != 0 => 4 * pair + (bits & 3),
-            _ => 4 * pair + (bits >> 2),
-        };
-        Some((pair.into(), 16 + colour))
-    }
-}
+const LAYER_DOTS: usize = 2 * (RIGHT + WIDTH);
 
-/// The sprites' pixels across a line.
+/// The sprites' dots across a line.
 #[derive(Clone, Debug)]
 pub struct SpriteLayer {
-    pub dots: [SpriteDot; RIGHT + WIDTH],
-    /// The stretches that sprites cover, in order and apart.
+    /// Two bits for each sprite, sprite 0 lowest.
+    pub bits: [u16; LAYER_DOTS],
+    /// One bit for each pair that is attached.
+    pub attached: [u8; LAYER_DOTS],
+    /// The dots that sprites cover, in order and apart.
     pub covered: Vec<Range<usize>>,
 }
 
 impl Default for SpriteLayer {
     fn default() -> Self {
-        Self { dots: [SpriteDot::default(); RIGHT + WIDTH], covered: Vec::new() }
+        Self { bits: [0; _], attached: [0; _], covered: Vec::new() }
     }
 }
 
+/// Each of the low eight bits twice.
+fn doubled(bits: u16) -> u16 {
+    (0..8).map(|bit| ((bits >> bit & 1) * 3) << (2 * bit)).sum()
+}
+
 impl SpriteLayer {
-    pub fn fill(&mut self, stamps: &[Stamp]) {
+    /// Lays out a line's sprites at `scale` dots a pixel.
+    pub fn fill(&mut self, stamps: &[Stamp], scale: usize) {
         for range in self.covered.drain(..) {
-            self.dots[range].fill(SpriteDot::default());
+            self.bits[range.clone()].fill(0);
+            self.attached[range].fill(0);
         }
-        for stamp in stamps {
-            let (shift, attached) = (2 * stamp.sprite, u8::from(stamp.attached) << (stamp.sprite / 2));
-            for (dot, bit) in self.dots[stamp.range()].iter_mut().zip((0..WIDTH).rev()) {
-                let bits = stamp.data >> bit & 1 | (stamp.datb >> bit & 1) << 1;
-                *dot = SpriteDot {
-                    bits: dot.bits & !(3 << shift) | bits << shift,
-                    attached: dot.attached | attached,
-                };
+        for &stamp in stamps {
+            let (start, words) = (usize::from(stamp.x) * scale, [stamp.data, stamp.datb]);
+            if scale == 1 {
+                self.put(stamp, start, words);
+            } else {
+                self.put(stamp, start, words.map(|word| doubled(word >> 8)));
+                self.put(stamp, start + WIDTH, words.map(doubled));
             }
-            self.covered.push(stamp.range());
+            self.covered.push(start..start + WIDTH * scale);
         }
         self.covered.sort_unstable_by_key(|range| range.start);
         self.covered.dedup_by(|next, range| {
@@ -146,5 +139,17 @@ impl SpriteLayer {
             }
             joins
         });
+    }
+
+    #[inline]
+    fn put(&mut self, stamp: Stamp, start: usize, [data, datb]: [u16; 2]) {
+        let low = 1 << (2 * stamp.sprite);
+        for (dot, bits) in self.bits[start..start + WIDTH].iter_mut().enumerate() {
+            let bit = |word: u16, bit: u16| if word & 0x8000 >> dot != 0 { bit } else { 0 };
+            *bits = *bits & !(3 * low) | bit(data, low) | bit(datb, 2 * low);
+        }
+        for attached in &mut self.attached[start..start + WIDTH] {
+            *attached |= u8::from(stamp.attached) << (stamp.sprite / 2);
+        }
     }
 }

@@ -99,6 +99,7 @@ pub fn decimal<B: Bus, O: Operation>(core: Core<B>) -> Outcome {
 fn read_downwards<B: Bus, S: Size>(core: &mut Core<B>, register: usize) -> Outcome<u32> {
     if !S::IS_LONG {
         let address = core.advance(register, stride::<S>(register).wrapping_neg());
+        core.sample_interrupts();
         return core.read::<S>(address, 2);
     }
     let lower = core.read::<Word>(core.cpu.registers[register].wrapping_sub(2), 2)?;
@@ -115,11 +116,12 @@ pub fn extended_in_memory<B: Bus, O: Operation, S: Size>(mut core: Core<B>) -> O
     let result = O::apply::<S>(&mut core.cpu.flags, destination, source);
     let address = core.cpu.registers[to];
     if S::IS_LONG {
+        core.sample_interrupts();
         core.write_word(address.wrapping_add(2), result as u16);
-        core.prefetch();
+        core.prefetch_only();
         core.write::<Word>(address, result >> 16, 0)
     } else {
-        core.prefetch();
+        core.prefetch_only();
         core.write::<S>(address, result, 0)
     }
 }
@@ -164,9 +166,12 @@ pub fn compare_memory<B: Bus, S: Size>(mut core: Core<B>) -> Outcome {
     core.advance(from, stride::<S>(from).min(2));
     let source = core.read::<S>(address, 2)?;
     core.advance(from, if_long::<S>(2));
+    core.sample_interrupts();
     let destination = core.read::<S>(core.cpu.registers[to], 2)?;
     core.advance(to, stride::<S>(to));
-    finish_comparison::<B, S>(core, destination, source, false)
+    Cmp::apply::<S>(&mut core.cpu.flags, destination, source);
+    core.prefetch_only();
+    Ok(())
 }
 
 /// `tst <ea>`

@@ -104,10 +104,11 @@ pub fn return_from_subroutine<B: Bus>(mut core: Core<B>) -> Outcome {
 /// `link An,#n`
 pub fn link<B: Bus>(mut core: Core<B>) -> Outcome {
     let (register, size) = (A0 + core.lower_field(), core.displacement());
+    core.sample_interrupts();
     core.push(core.cpu.registers[register])?;
     core.cpu.registers[register] = core.cpu.registers[SP];
     core.advance(SP, size);
-    core.prefetch();
+    core.prefetch_only();
     Ok(())
 }
 
@@ -115,10 +116,12 @@ pub fn link<B: Bus>(mut core: Core<B>) -> Outcome {
 pub fn unlink<B: Bus>(mut core: Core<B>) -> Outcome {
     let register = A0 + core.lower_field();
     let frame = core.cpu.registers[register];
-    let outer_frame = core.read::<Long>(frame, 2)?;
+    let upper = core.read::<Word>(frame, 2)?;
+    core.sample_interrupts();
+    let outer_frame = upper << 16 | core.read::<Word>(frame.wrapping_add(2), 2)?;
     core.cpu.registers[SP] = frame.wrapping_add(4);
     core.cpu.registers[register] = outer_frame;
-    core.prefetch();
+    core.prefetch_only();
     Ok(())
 }
 

@@ -39,17 +39,19 @@ pub fn to_memory<B: Bus, S: Size>(mut core: Core<B>) -> Outcome {
     } else {
         core.cpu.flags.test::<S>(value);
     }
-    core.write::<S>(
-        address,
-        value,
-        if matches!(mode, Mode::Indirect | Mode::PostIncrement) { 2 } else { 0 },
-    )?;
-    if mode == Mode::PostIncrement {
-        core.advance(base, stride::<S>(base));
-    } else if writes_early {
-        core.extension();
+    let lead = if matches!(mode, Mode::Indirect | Mode::PostIncrement) { 2 } else { 0 };
+    let is_based = matches!(mode, Mode::Indirect | Mode::Displaced | Mode::Indexed);
+    if mode == Mode::PostIncrement || S::IS_LONG && is_based && !source.is_in_memory() {
+        core.write_sampling::<S>(address, value, lead)?;
+        core.advance(base, if is_based { 0 } else { stride::<S>(base) });
+        core.prefetch_only();
+    } else {
+        core.write::<S>(address, value, lead)?;
+        if writes_early {
+            core.extension();
+        }
+        core.prefetch();
     }
-    core.prefetch();
     Ok(())
 }
 
@@ -152,10 +154,11 @@ pub fn load_peripheral<B: Bus, S: Size>(mut core: Core<B>) -> Outcome {
     let start = core.displacement().wrapping_add(core.cpu.registers[A0 + core.lower_field()]);
     let mut value = 0;
     for byte in 0..S::BYTES {
+        core.sample_interrupts();
         value = value << 8 | core.read::<Byte>(start.wrapping_add(2 * byte), 0)?;
     }
     core.set_register::<S>(core.upper_field(), value);
-    core.prefetch();
+    core.prefetch_only();
     Ok(())
 }
 

@@ -69,7 +69,7 @@ pub fn stop<B: Bus>(mut core: Core<B>) -> Outcome {
     core.require_supervisor()?;
     core.cpu.set_sr(core.cpu.irc);
     core.cpu.state = State::Stopped;
-    core.cpu.sampled_level = core.bus.interrupt_level();
+    core.sample_interrupts();
     core.idle(4);
     Ok(())
 }
