@@ -1,11 +1,13 @@
 //! What to say when the machine can go no further.
 
 use hunker_assembler::Diagnostic;
+use hunker_assembler::isa::{Cpus, disassemble};
 use hunker_emu::cpu::Exception;
 use hunker_emu::observe::{Check, Watcher};
 use hunker_emu::os::Stop;
 
 use super::Reporter;
+use crate::program::Program;
 
 pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnostic {
     let (name, here, help) = match stop {
@@ -23,6 +25,7 @@ pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnost
             ("bad-free", "called here", "free each block once, with the size it was asked for")
         }
     };
+    let message = later_instruction(reporter.program, stop).unwrap_or_else(|| stop.to_string());
     // The exception or the library call is itself on the call stack by now.
     let calls = watcher.calls();
     let entry = calls.iter().rposition(|call| Some(call.site) == stop.address());
@@ -31,7 +34,7 @@ pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnost
         (Some(address), Some(entry)) => (address, &calls[..entry], watcher.moment_at(calls[entry].started)),
         (address, _) => (address.unwrap_or(innermost), outer, watcher.moment()),
     };
-    let mut diagnostic = reporter.point(Diagnostic::error(name, stop), address, here, at);
+    let mut diagnostic = reporter.point(Diagnostic::error(name, message), address, here, at);
     if let Some(elsewhere) = stop.address().filter(|&pc| pc != address) {
         diagnostic =
             diagnostic.note(format_args!("the CPU had gone on to ${elsewhere:06x}, outside the program"));
@@ -43,6 +46,19 @@ pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnost
             diagnostic.note(format_args!("that address is `{}`", reporter.program.describe(address)));
     }
     reporter.with_calls(diagnostic, calls).help(help)
+}
+
+/// Names an instruction that the 68000 refused and a later CPU would have run.
+fn later_instruction(program: &Program, stop: &Stop) -> Option<String> {
+    let Stop::Exception { exception: Exception::IllegalInstruction | Exception::LineF, pc, .. } = *stop
+    else {
+        return None;
+    };
+    let (memory, hunk) =
+        program.hunks.iter().zip(&program.executable.hunks).find(|(it, _)| it.contains(&pc))?;
+    let instruction = disassemble(hunk.data.get((pc - memory.start) as usize..)?, pc, Cpus::EVERY)?;
+    (!instruction.cpus.meets(Cpus::M68000))
+        .then(|| format!("`{instruction}` needs a {}, and this machine has a 68000", instruction.cpus))
 }
 
 fn advice(exception: Exception) -> &'static str {

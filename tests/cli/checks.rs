@@ -22,12 +22,22 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
     ("null-write", &[(COUNT, "sub.l a0,a0\n\tmove.w d0,(a0)")], "wild-access", "move.w d0,(a0)"),
     ("write-past", &[(COUNT, "move.w d0,screen+40*256+20")], "wild-access", "screen+40*256+20"),
     ("wild-jump", &[(COUNT, "jmp $40000")], "wild-access", "jmp"),
-    ("deep-stack", &[(COUNT, "lea -252(sp),sp\n\tmovem.l d0-d1,-(sp)\n\tlea 260(sp),sp")], "wild-access", "movem"),
+    (
+        "deep-stack",
+        &[(COUNT, "lea -252(sp),sp\n\tmovem.l d0-d1,-(sp)\n\tlea 260(sp),sp")],
+        "wild-access",
+        "movem",
+    ),
     ("blit-past", &[("#screen+40*60", "#screen+40*240")], "dma-overrun", SMALL_BLIT),
     ("blit-into-next", &[(CLEAR, "#60<<6|20,$58")], "dma-overrun", "#60<<6"),
     ("blit-source", &[(SMALL_BLIT, "#48<<6|1,$58")], "dma-overrun", "#48<<6"),
     ("short-plane", &[("ds.b\t40*256", "ds.b\t40*200")], "dma-overrun", "$e2"),
-    ("plane-set-once", &[("$e0,0,$e2,0", "$1fe,0,$1fe,0"), ("main:", "\tmove.l #screen,$e0(a5)\nmain:")], "dma-overrun", "$e0(a5)"),
+    (
+        "plane-set-once",
+        &[("$e0,0,$e2,0", "$1fe,0,$1fe,0"), ("main:", "\tmove.l #screen,$e0(a5)\nmain:")],
+        "dma-overrun",
+        "$e0(a5)",
+    ),
     ("endless-list", &[("\tdc.w\t$ffff,$fffe\n", "")], "dma-overrun", "$13e"),
     ("endless-sprite", &[("\tdc.w\t0,0 ; ends the ball\n", "")], "dma-overrun", "$ffff,0,$ffff,0"),
     ("tall-sprite", &[("$8080,$8200", "$8080,$9000")], "dma-overrun", "$8080"),
@@ -35,12 +45,22 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
     ("slow-tile", &[("#tile,", "#stack,")], "not-chip", SMALL_BLIT),
     ("slow-plane", &[("move.l\t#screen,d0", "move.l\t#stack,d0")], "not-chip", "$e2"),
     ("slow-sample", &[("#beep", "#stack")], "not-chip", "$a0(a5)"),
-    ("slow-list", &[("chip,data_c", "chip,data"), ("$83e1", "$8280"), ("\tbsr\tdraw\n", "")], "not-chip", "#copper"),
+    (
+        "slow-list",
+        &[("chip,data_c", "chip,data"), ("$83e1", "$8280"), ("\tbsr\tdraw\n", "")],
+        "not-chip",
+        "#copper",
+    ),
     ("no-wait", &[("\tbsr\twait_blit ; for the clear\n", "")], "blitter-busy", "$09f00000"),
     ("read-dmacon", &[(COUNT, "or.w #$8000,$96(a5)")], "register-misuse", "or.w"),
     ("write-dmaconr", &[(COUNT, "move.w #$8000,2(a5)")], "register-misuse", "#$8000"),
     ("odd-tile", &[("#tile,", "#tile+1,")], "register-misuse", SMALL_BLIT),
-    ("barred-move", &[("\tdc.w\t$ffff,$fffe", "\tdc.w\t$66,0\n\tdc.w\t$ffff,$fffe")], "register-misuse", "$66,0"),
+    (
+        "barred-move",
+        &[("\tdc.w\t$ffff,$fffe", "\tdc.w\t$66,0\n\tdc.w\t$ffff,$fffe")],
+        "register-misuse",
+        "$66,0",
+    ),
     ("no-window", &[("dc.w\t$8e,$2c81,$90,$2cc1", "")], "unset-register", "$83e1"),
     ("no-spare-sprites", &[("$124,0,$126,0,", "$1fe,0,$1fe,0,")], "unset-register", "$83e1"),
     ("no-colour", &[("dc.w\t$182,$fff", "")], "unset-register", "$100,$1200"),
@@ -52,7 +72,10 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
 
 const HARMLESS: &[(&str, Edits)] = &[
     ("the program as it is", &[]),
-    ("a prefetch before the plane", &[("$92,$38", "$92,$30"), ("$108,0", "$108,-2"), ("#screen,d0", "#screen-2,d0")]),
+    (
+        "a prefetch before the plane",
+        &[("$92,$38", "$92,$30"), ("$108,0", "$108,-2"), ("#screen,d0", "#screen-2,d0")],
+    ),
     ("a prefetch past the plane", &[("$94,$d0", "$94,$d8"), ("$108,0", "$108,-2")]),
     ("one clear for two labels", &[(CLEAR, "#100<<6|20,$58")]),
     ("a blit into a guard", &[("spare:\t", "spare:\tds.b 2\n\t"), ("#screen+40*60", "#screen-40*8")]),
@@ -64,10 +87,16 @@ const HARMLESS: &[(&str, Edits)] = &[
     ("later chipsets' registers", &[(COUNT, "move.w #0,$1fc(a5)\n\tmove.w $7c(a5),d0")]),
     ("unused sprites at address 0", &[("#no_sprite,d0", "#0,d0")]),
     ("a sprite above the window", &[("$8080,$8200", "$2080,$2200")]),
-    ("a second sprite under its own label", &[("dc.w\t0,0 ; ends the ball", "\nlower:\tdc.w $9080,$9100,-1,0,0,0")]),
+    (
+        "a second sprite under its own label",
+        &[("dc.w\t0,0 ; ends the ball", "\nlower:\tdc.w $9080,$9100,-1,0,0,0")],
+    ),
     (
         "a loop that follows the beam",
-        &[(COUNT, "moveq #100,d0\n.row:\tcmp.b 6(a5),d0\n\tbne .row\n\tmove.w d0,$180(a5)\n\taddq.b #1,d0\n\tbpl .row")],
+        &[(
+            COUNT,
+            "moveq #100,d0\n.row:\tcmp.b 6(a5),d0\n\tbne .row\n\tmove.w d0,$180(a5)\n\taddq.b #1,d0\n\tbpl .row",
+        )],
     ),
     ("a comment that allows it", &[(COUNT, "move.w d0,$40000 ; ours by agreement: allow wild-access")]),
 ];
@@ -85,7 +114,8 @@ fn fault(name: &str) -> Project {
 
 /// The names in brackets after `warning` or `error`.
 fn raised(run: &Run) -> Vec<&str> {
-    let heads = run.stderr.lines().filter_map(|line| line.strip_prefix("warning[").or(line.strip_prefix("error[")));
+    let heads =
+        run.stderr.lines().filter_map(|line| line.strip_prefix("warning[").or(line.strip_prefix("error[")));
     heads.map(|rest| rest.split(']').next().unwrap()).collect()
 }
 
@@ -116,10 +146,14 @@ fn harmless_idioms_raise_nothing() {
 
 #[test]
 fn findings_are_the_same_in_stepped_mode_and_change_nothing() {
-    for name in ["blit-past", "short-plane", "endless-sprite", "no-wait", "no-colour", "same-line", "slow-sample"] {
+    for name in
+        ["blit-past", "short-plane", "endless-sprite", "no-wait", "no-colour", "same-line", "slow-sample"]
+    {
         let project = fault(name);
-        let [fast, stepped, unchecked] = [("a", ""), ("b", "--stepped"), ("c", "--no-checks")]
-            .map(|(file, flag)| project.hunker(&format!("run game.asm --frames 12 --hashes {file} {flag}")).stderr);
+        let [fast, stepped, unchecked] =
+            [("a", ""), ("b", "--stepped"), ("c", "--no-checks")].map(|(file, flag)| {
+                project.hunker(&format!("run game.asm --frames 12 --hashes {file} {flag}")).stderr
+            });
         assert_eq!(fast, stepped, "{name}");
         assert!(!fast.is_empty() && unchecked.is_empty(), "{name}");
         assert_eq!(project.read("a"), project.read("c"), "{name}");
@@ -139,7 +173,10 @@ fn executables_are_checked_with_what_they_carry() {
 
 #[test]
 fn a_finding_in_a_macro_shows_the_call() {
-    let source = edited(&[("\tsection\tcode", "poke\tmacro\n\tmove.w d0,\\1\n\tendm\n\tsection\tcode"), (COUNT, "poke $40000")]);
+    let source = edited(&[
+        ("\tsection\tcode", "poke\tmacro\n\tmove.w d0,\\1\n\tendm\n\tsection\tcode"),
+        (COUNT, "poke $40000"),
+    ]);
     insta::assert_snapshot!(Project::new().with("game.asm", source).hunker(RUN).stderr);
 }
 
@@ -159,7 +196,8 @@ fn the_published_units_show_their_faults() {
 
 #[test]
 fn coverage_counts_the_scenarios_that_ran_each_line() {
-    let source = "start:\tbtst #7,$bfe001\n\tbne start\n\tmoveq #1,d0\n.stay:\tbra .stay\nunused:\trts\n\tdc.w 0\n";
+    let source =
+        "start:\tbtst #7,$bfe001\n\tbne start\n\tmoveq #1,d0\n.stay:\tbra .stay\nunused:\trts\n\tdc.w 0\n";
     let project = Project::new()
         .with("game.asm", source)
         .with("idle.scenario", "program game.asm\nframes 2\nexpect pc < unused\n")

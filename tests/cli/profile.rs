@@ -43,13 +43,16 @@ fn cycles_add_up_and_a_known_loop_is_exact() {
     let stacks = stacks(&project);
     assert_eq!(stacks.iter().map(|(_, cycles)| cycles).sum::<u64>(), 11 * FRAME_CYCLES);
     assert!(stacks.contains(&("start;count".into(), 10 * (8 + 999 * 10 + 14 + 16))), "{stacks:?}");
-    assert!(stacks.iter().any(|(chain, cycles)| chain == "start;wait;[waiting]" && *cycles > 10 * FRAME_CYCLES));
+    assert!(
+        stacks.iter().any(|(chain, cycles)| chain == "start;wait;[waiting]" && *cycles > 10 * FRAME_CYCLES)
+    );
     insta::assert_snapshot!(run.stdout);
 }
 
 #[test]
 fn a_scenario_gives_the_input_and_overruns_are_listed() {
-    let project = Project::new().with("game.asm", GAME).with("play.scenario", "frames 3\npress fire 1\nframes 4\n");
+    let project =
+        Project::new().with("game.asm", GAME).with("play.scenario", "frames 3\npress fire 1\nframes 4\n");
     let run = project.hunker(&format!("{PROFILE} --script play.scenario")).succeeds();
     assert!(run.stdout.starts_with("8 frames"), "{}", run.stdout);
     assert!(run.stdout.contains("overran its frame 1 time:\n\n  from frame 3, line 0: 46"), "{}", run.stdout);

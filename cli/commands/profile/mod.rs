@@ -78,7 +78,8 @@ fn profile(program: &Program) -> Profile {
     let mut first_addresses = FxHashMap::default();
     let code = program.sources.statements.iter().map(|statement| {
         let line = files.outermost(statement.span);
-        let first = first_addresses.entry((files.file_index(line), line.start)).or_insert(statement.addresses.start);
+        let first =
+            first_addresses.entry((files.file_index(line), line.start)).or_insert(statement.addresses.start);
         (statement.addresses.clone(), *first)
     });
     Profile::new(code.collect())
@@ -92,13 +93,18 @@ fn write(args: &Args, session: &Session, drawn: Option<u64>) -> Outcome {
         files::write(path, tables.folded().as_bytes())?;
     }
     let is_drawn = drawn.is_none_or(|frame| frame < session.now().frame);
-    if let (Some(path), Some(slots), Some(frame), true) = (&args.dma, watcher.and_then(Watcher::slots), drawn, is_drawn) {
+    if let (Some(path), Some(slots), Some(frame), true) =
+        (&args.dma, watcher.and_then(Watcher::slots), drawn, is_drawn)
+    {
         files::write(path, &slots::picture(slots, frame).to_png())?;
     }
     write!(io::stdout(), "{}", tables.report())?;
     if !is_drawn {
         let frame = session.now().frame;
-        return Err(Failure::input("profile", format_args!("the run ended in frame {frame}, before the frame to draw")));
+        return Err(Failure::input(
+            "profile",
+            format_args!("the run ended in frame {frame}, before the frame to draw"),
+        ));
     }
     Ok(())
 }

@@ -56,7 +56,10 @@ pub fn picture(slots: &SlotMap, frame: u64) -> Image {
     for (row, ((_, name, colour), count)) in OWNERS.iter().zip(counts).enumerate() {
         let y = ORIGIN.1 + 22 * row;
         canvas.fill((right + 12, y), (14, 14), *colour);
-        canvas.write((right + 34, y + 2), &format!("{name:9}{:5.1}%", 100.0 * f64::from(count) / f64::from(all)));
+        canvas.write(
+            (right + 34, y + 2),
+            &format!("{name:9}{:5.1}%", 100.0 * f64::from(count) / f64::from(all)),
+        );
     }
     canvas.0
 }

@@ -42,8 +42,10 @@ impl Tables<'_> {
         let (total, before) = (self.profile.total(), self.profile.before_entry());
         let all = total.cycles() + before;
         let share = |cycles: u64| format!("{:.1}%", 100.0 * cycles as f64 / all.max(1) as f64);
-        let row = |name: &str, cycles| [grouped(cycles), share(cycles), lines(self.mean(cycles)), name.into()];
-        let rows = [row("working", total.working), row("waiting", total.waiting), row("before the program", before)];
+        let row =
+            |name: &str, cycles| [grouped(cycles), share(cycles), lines(self.mean(cycles)), name.into()];
+        let rows =
+            [row("working", total.working), row("waiting", total.waiting), row("before the program", before)];
         format!(
             "{}, {}. Frame {} had the most work: {} lines.\n\n{}",
             counted(self.profile.frames(), "frame"),
@@ -59,12 +61,15 @@ impl Tables<'_> {
         routines.sort_by_key(|(_, cost)| Reverse((cost.whole.working, cost.whole.waiting)));
         let rows = routines.iter().take(self.rows).map(|(routine, cost)| {
             let [mean, mean_lines, worst, worst_lines, frame, waiting] = self.columns(&cost.whole);
-            let (own, calls) = (rounded(self.mean(cost.own.working)), format!("{:.1}", self.mean(cost.calls)));
+            let (own, calls) =
+                (rounded(self.mean(cost.own.working)), format!("{:.1}", self.mean(cost.calls)));
             [mean, mean_lines, worst, worst_lines, frame, waiting, own, calls, self.routine(*routine)]
         });
         let heads = ["mean", "lines", "worst", "lines", "in frame", "waiting", "own", "calls", "routine"];
-        format!("Cycles of work a frame, by routine, with all that it calls:\n\n{}", table(heads, rows.collect()))
-            + &self.left_out(routines.len())
+        format!(
+            "Cycles of work a frame, by routine, with all that it calls:\n\n{}",
+            table(heads, rows.collect())
+        ) + &self.left_out(routines.len())
     }
 
     fn lines(&self) -> String {
@@ -112,7 +117,9 @@ impl Tables<'_> {
 
     fn routine(&self, address: u32) -> String {
         let label = self.program.symbols.before(address).take_while(|label| label.address == address);
-        label.min_by_key(|label| label.is_local()).map_or_else(|| self.place(address), |label| label.name.clone())
+        label
+            .min_by_key(|label| label.is_local())
+            .map_or_else(|| self.place(address), |label| label.name.clone())
     }
 
     fn place(&self, address: u32) -> String {
