@@ -193,7 +193,8 @@ impl Assembler<'_> {
             self.encode_datum(fill, (space.size, false), space.span, here, code)?;
             let units = if code.fixups.is_empty() { 0 } else { size.max(0) as u32 };
             (0..units)
-                .step_by(space.size.bytes().into()).rev()
+                .step_by(space.size.bytes().into())
+                .rev()
                 .try_for_each(|at| self.add_fixups(&code.fixups, at, space.span, filling))
         });
         let pattern =

@@ -120,9 +120,7 @@ impl Assembler<'_> {
                     name => write(out, format_args!("{}", self.number_of(name)?), inner.len() + 2),
                 }
             }
-            [b'\\', ..] if self.options.escapes => {
-                write(out, format_args!("\\\\"), 1)
-            }
+            [b'\\', ..] if self.options.escapes => write(out, format_args!("\\\\"), 1),
             [b'\\', ..] => write(out, format_args!("\\"), 1),
             // vasm drops a backslash that starts no code, even in a string.
             _ => 0,

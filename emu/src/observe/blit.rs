@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Blit;
+use crate::memory::ADDRESS_MASK;
 
 /// The channel that writes.
 pub(super) const D: usize = 3;
@@ -30,7 +31,7 @@ impl Blit {
 
     /// One row of an area blit. What would lie below address 0 is cut off.
     fn row(&self, channel: usize, row: u32) -> Range<u32> {
-        let (pointer, bytes) = (self.pointers[channel], 2 * self.width as i32);
+        let (pointer, bytes) = (self.pointers[channel] & ADDRESS_MASK, 2 * self.width as i32);
         let offset = self.stride(channel) * row as i32;
         let start = if self.bltcon1 & DESC == 0 { offset } else { 2 - bytes - offset };
         pointer.saturating_add_signed(start)..pointer.saturating_add_signed(start + bytes)

@@ -44,8 +44,8 @@ pub trait Observer {
     /// line's or any part of it; `now` is any time on that line.
     fn plane_fetched(&mut self, plane: usize, address: u32, words: u32, now: u64);
 
-    /// An audio channel has taken its location and length, and starts on that block.
-    fn audio_started(&mut self, channel: usize, address: u32, words: u32, now: u64);
+    /// Audio DMA has fetched the word at this address.
+    fn audio_fetched(&mut self, channel: usize, address: u32, now: u64);
 
     /// `bltsize` has been written, and the write reported.
     fn blit_started(&mut self, blit: &Blit, now: u64);

@@ -82,7 +82,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The buffers must divide each hunk without gap or overlap. A hunk with none counts as one.
+    /// The buffers must divide each hunk without gap or overlap, up to its padding. A hunk with none counts as one.
     pub fn new(os: &Os, executable: &Executable, mut buffers: Vec<Buffer>) -> Self {
         buffers.sort_by_key(|buffer| buffer.memory.start);
         let chip_hunks = executable.hunks.iter().map(|hunk| hunk.memory.is_chip()).collect();
@@ -108,7 +108,9 @@ impl Layout {
                 Owner::System => (block.range.clone(), Use::System),
             };
             let start = memory.start.max(block.range.start).max(FIRST_VECTOR);
-            Area { memory: start..memory.end.min(block.range.end), used_as }
+            let last = self.buffers[..self.buffers.partition_point(|it| it.memory.start < memory.end)].last();
+            let end = last.map(|last| last.memory.end).filter(|&end| end > start).unwrap_or(memory.end);
+            Area { memory: start..end.min(block.range.end), used_as }
         });
         let rom = Area { memory: ROM, used_as: Use::System };
         self.areas = areas.filter(|area| !area.memory.is_empty()).chain([rom]).collect();

@@ -372,6 +372,7 @@ impl Observer for Watcher {
 
     #[inline]
     fn copper_fetched(&mut self, address: u32, words: [u16; 2], now: u64) {
+        let address = address & ADDRESS_MASK;
         if let Some(checks) = &mut self.checks {
             checks.copper_fetched(&self.context, address, words, now);
         }
@@ -381,13 +382,15 @@ impl Observer for Watcher {
     #[inline]
     fn plane_fetched(&mut self, plane: usize, address: u32, words: u32, now: u64) {
         if let Some(checks) = &mut self.checks {
+            let address = address & ADDRESS_MASK;
             checks.plane_fetched(plane, address..address + 2 * words, now);
         }
     }
 
-    fn audio_started(&mut self, channel: usize, address: u32, words: u32, now: u64) {
+    #[inline]
+    fn audio_fetched(&mut self, channel: usize, address: u32, now: u64) {
         if let Some(checks) = &mut self.checks {
-            checks.audio_started(&self.context, channel, address..address + 2 * words, now);
+            checks.audio_fetched(&self.context, channel, address, now);
         }
     }
 
@@ -400,6 +403,7 @@ impl Observer for Watcher {
 
     #[inline]
     fn line_plotted(&mut self, address: u32) {
+        let address = address & ADDRESS_MASK;
         if let Some(checks) = &mut self.checks {
             checks.line_plotted(address);
         }

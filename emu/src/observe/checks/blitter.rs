@@ -68,6 +68,7 @@ impl Blitter {
             self.calls.extend(context.calls.calls().iter().filter(|_| matches!(author, Author::Cpu { .. })));
             return;
         }
+        let is_first = !self.usual.contains_key(&site);
         for channel in [D, 0, 1, 2].into_iter().filter(|&channel| blit.uses(channel)) {
             let Some(pointer) = shadow.pointer(Dma::Blitter(channel)) else { continue };
             let transfer = Transfer {
@@ -76,7 +77,7 @@ impl Blitter {
                 slack: if channel == D { 0 } else { 2 },
                 gap: blit.modulos[channel].max(0) as u32,
             };
-            let odd = pointer.odd().filter(|_| self.is_odd_by_mistake(context, blit, channel, pointer));
+            let odd = pointer.odd().filter(|_| self.is_odd_by_mistake(context, blit, pointer, is_first));
             if let Some(fault) = self.judge(context, log, site, pointer, &transfer).or(odd) {
                 log.report(Finding::by(context, fault, author, now).related_to(pointer.set_at));
             }
@@ -84,9 +85,11 @@ impl Blitter {
     }
 
     /// `x / 8` is often added as it is, since the blitter drops bit 0 and the shift makes up for it.
-    fn is_odd_by_mistake(&self, context: &Context, blit: &Blit, channel: usize, pointer: Pointer) -> bool {
-        let label_is_odd = context.layout.buffer(pointer.target).is_some_and(|it| it.memory.start & 1 != 0);
-        label_is_odd || self.constant[channel] && !blit.is_shifted()
+    fn is_odd_by_mistake(&self, context: &Context, blit: &Blit, pointer: Pointer, is_first: bool) -> bool {
+        let Dma::Blitter(channel) = pointer.dma else { return false };
+        let label = context.layout.buffer(pointer.target).map_or(0, |buffer| buffer.memory.start);
+        let is_fixed = self.constant[channel] || is_first && pointer.target == label + 1;
+        label & 1 != 0 || is_fixed && !blit.is_shifted()
     }
 
     fn judge(

@@ -4,6 +4,7 @@
 //! or show several labelled planes in one go. Such a transfer ends where a buffer ends, and one that
 //! has merely run too far ends anywhere.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::shadow::Pointer;
@@ -47,29 +48,32 @@ impl Transfer {
         }
     }
 
-    /// The buffer that it starts with, or else the one that it covers most of.
+    /// The buffer whose margin it starts in, or the one that it starts with, or else the one that it
+    /// covers most of.
     fn home(&self, layout: &Layout) -> Option<Buffer> {
-        let first = layout.buffer(self.memory.start);
-        first
-            .filter(|buffer| {
-                buffer.memory.start == self.memory.start && buffer.memory.len() as u32 > self.slack
-            })
-            .or_else(|| {
-                layout.buffers_in(self.core()).min_by_key(|buffer| !overlap(&buffer.reach(), &self.memory))
-            })
+        let core = self.core();
+        let starts_with =
+            |first: &Buffer| first.memory.start == self.memory.start && first.memory.end > core.start;
+        let own = layout.buffers_in(core.clone()).filter(|buffer| !layout.is_system(buffer.memory.start));
+        own.min_by_key(|buffer| {
+            let reach = buffer.reach();
+            (!encloses(&reach, &core), !starts_with(buffer), Reverse(overlap(&reach, &core)))
+        })
     }
 
     fn spans_whole_buffers(&self, layout: &Layout) -> bool {
         let core = self.core();
-        let in_one_area = layout.area(core.start).is_some_and(|area| encloses(&area.memory, &core));
-        // A section's last buffer has up to three bytes of padding.
-        let leeway = self.gap + self.slack + 3;
-        let ends_with = |last: Buffer| last.memory.end <= self.memory.end + leeway;
-        let starts_with = |first: Buffer| first.memory.start + leeway >= self.memory.start;
-        in_one_area
-            && layout.buffer(core.start).is_some_and(starts_with)
-            && layout.buffer(core.end - 1).is_some_and(ends_with)
-            && layout.buffers_in(core).all(|buffer| buffer.contents != Contents::Code)
+        // Without the source, a section's padding counts as part of its last buffer.
+        let leeway = self.gap + self.slack + 2;
+        let Some(first) = layout.buffer(core.start) else { return false };
+        // Planes are much of a size. Variables that happen to follow one are not.
+        let is_like_first = |buffer: Buffer| {
+            buffer.contents != Contents::Code && buffer.memory.len() >= first.memory.len() / 8
+        };
+        layout.area(core.start).is_some_and(|area| encloses(&area.memory, &core))
+            && first.memory.start + leeway >= self.memory.start
+            && layout.buffer(core.end - 1).is_some_and(|last| last.memory.end <= self.memory.end + leeway)
+            && layout.buffers_in(core).all(is_like_first)
     }
 }
 

@@ -11,8 +11,6 @@ use crate::observe::context::Context;
 use crate::observe::{Contents, Dma, Fault, Finding};
 use crate::registers::{BLTCON0, COP1LCH, COPCON};
 
-/// The address bits that every Agnus has.
-const CHIP_BITS: u32 = 0x7_fffe;
 const CDANG: u16 = 1 << 1;
 
 #[derive(Clone, Debug, Default)]
@@ -45,7 +43,7 @@ impl Copper {
         now: u64,
     ) {
         let is_usual = first & 1 != 0 || (COP1LCH..0x200).contains(&first);
-        let goes_on = std::mem::replace(&mut self.next, at + 4) == at;
+        let goes_on = std::mem::replace(&mut self.next, at.wrapping_add(4)) == at;
         if !goes_on {
             self.jumped(context, log, shadow, at, now);
         }
@@ -61,14 +59,17 @@ impl Copper {
     fn jumped(&mut self, context: &Context, log: &mut Log, shadow: &Shadow, at: u32, now: u64) {
         let layout = &context.layout;
         let lists = [0, 1].into_iter().filter_map(|list| shadow.pointer(Dma::Copper(list)));
-        let mut lists =
-            lists.filter(|list| (list.target ^ at) & CHIP_BITS == 0 && !layout.is_system(list.target));
+        let mut lists = lists.filter(|list| list.leads_to(at) && !layout.is_system(list.target));
         self.list = lists.next();
         let Some(list) = self.list else { return };
         self.buffer = layout.buffer(at).map_or(0..0, |buffer| buffer.memory);
         let unowned = || {
             let buffer = layout.nearest(at).map(|buffer| buffer.memory);
-            self.buffer.is_empty().then_some(Fault::Overrun { dma: list.dma, memory: at..at + 4, buffer })
+            self.buffer.is_empty().then_some(Fault::Overrun {
+                dma: list.dma,
+                memory: list.target..list.target + 4,
+                buffer,
+            })
         };
         if let Some(fault) = list.not_chip(layout).or_else(|| list.odd()).or_else(unowned) {
             log.suspect(Finding::new(context, fault, list.set_at, now));

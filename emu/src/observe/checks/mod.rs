@@ -18,6 +18,7 @@ use std::ops::Range;
 use super::context::Context;
 use super::{Author, Blit, Finding, Step, Writer};
 use crate::agnus::Line;
+use crate::memory::ADDRESS_MASK;
 use crate::registers::dmacon::{BPLEN, SPREN};
 use crate::registers::{
     BLTADAT, BLTCDAT, BLTCMOD, BLTCON0, BLTDMOD, BLTSIZE, BPL1PTH, BPL6PTL, COPJMP1, COPJMP2, DMACON,
@@ -29,6 +30,7 @@ pub(super) struct Checks {
     log: log::Log,
     shadow: shadow::Shadow,
     access: access::Access,
+    voices: [audio::Voice; 4],
     blitter: blitter::Blitter,
     copper: copper::Copper,
     planes: [planes::Plane; 6],
@@ -83,7 +85,7 @@ impl Checks {
     ) {
         let by = match writer {
             Writer::SpriteDma(address) => {
-                let write = (register, value, address);
+                let write = (register, value, address & ADDRESS_MASK);
                 return self.sprites.fetch(context, &mut self.log, &self.shadow, write, now);
             }
             Writer::Cpu => context.author(writer).filter(|_| context.runs_program()),
@@ -147,8 +149,11 @@ impl Checks {
         }
     }
 
-    pub fn audio_started(&mut self, context: &Context, channel: usize, memory: Range<u32>, now: u64) {
-        audio::started(context, &mut self.log, &self.shadow, channel, memory, now);
+    #[inline]
+    pub fn audio_fetched(&mut self, context: &Context, channel: usize, address: u32, now: u64) {
+        if !self.voices[channel & 3].goes_on(address) {
+            self.voices[channel & 3].examine(context, &mut self.log, &self.shadow, channel, address, now);
+        }
     }
 
     pub fn blit_started(&mut self, context: &Context, blit: &Blit, now: u64) {

@@ -24,6 +24,14 @@ pub(super) struct Pointer {
     pub set_at: u32,
 }
 
+impl Pointer {
+    /// Whether DMA that follows it starts at this address. Agnus ignores the bits that she lacks.
+    pub fn leads_to(self, address: u32) -> bool {
+        const CHIP_BITS: u32 = 0x7_fffe;
+        (self.target ^ address) & CHIP_BITS == 0
+    }
+}
+
 impl Default for Shadow {
     fn default() -> Self {
         let mut shadow = Self(Box::new([Written::default(); 256]));

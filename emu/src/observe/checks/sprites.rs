@@ -146,7 +146,8 @@ impl Sprites {
         let is_own = |pointer: &Pointer| pointer.target != 0 && !layout.is_system(pointer.target);
         let Some(pointer) = shadow.pointer(Dma::Sprite(sprite)).filter(is_own) else { return };
         let unowned = || {
-            let fault = Fault::Overrun { dma: pointer.dma, memory: at..at + 4, buffer: None };
+            let fault =
+                Fault::Overrun { dma: pointer.dma, memory: pointer.target..pointer.target + 4, buffer: None };
             layout.area(at).is_none().then_some(fault)
         };
         match pointer.not_chip(layout).or_else(|| pointer.odd()).or_else(unowned) {
@@ -181,7 +182,9 @@ impl Sprites {
                 let is_taken = (0..8)
                     .filter_map(|other| shadow.pointer(Dma::Sprite(other)))
                     .any(|it| it.target == start);
-                !lines.is_empty() && lines.start > context.clock.moment(now).line && !is_taken
+                let end = start + 4 + 4 * lines.len() as u32;
+                let fits = context.layout.buffer(start + 4).is_some_and(|pixels| end <= pixels.memory.end);
+                !lines.is_empty() && lines.start > context.clock.moment(now).line && fits && !is_taken
             }
         };
         if goes_on {

@@ -14,6 +14,8 @@ use crate::registers::VHPOSR;
 
 /// A wait this long is for the frame, and no mere delay.
 const LONG_WAIT: u64 = 8 * LINE;
+/// The counters are read a few clocks ahead of the beam.
+const LEAD: u64 = 4;
 const MOST_WAITS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
@@ -97,7 +99,7 @@ impl FrameSync {
 
 impl Wait {
     fn pass(&mut self, context: &Context, log: &mut Log) {
-        let at = context.clock.moment(self.last_read);
+        let at = context.clock.moment(self.last_read + LEAD);
         if self.frame.passes == 0 || at.frame != self.frame.first.frame {
             self.judge(context, log);
             self.frame = Tally { first: at, ..Tally::default() };
@@ -113,7 +115,7 @@ impl Wait {
             tally.released.get_or_insert(at.line);
         }
         if tally.passes == 2 {
-            tally.again = self.last_read;
+            tally.again = self.last_read + LEAD;
         }
     }
 
@@ -121,10 +123,7 @@ impl Wait {
         let Tally { passes, first, last_line, waited_long, follows_beam, again, .. } = self.frame;
         if passes > 1 && waited_long && !follows_beam {
             let fault = Fault::FrameSync { passes, first: first.line, last: last_line };
-            log.suspect(Finding {
-                calls: self.calls.clone(),
-                ..Finding::new(context, fault, self.pc, again)
-            });
+            log.report(Finding { calls: self.calls.clone(), ..Finding::new(context, fault, self.pc, again) });
         }
     }
 }

@@ -171,21 +171,16 @@ impl Profile {
     }
 
     pub(super) fn read(&mut self, address: u32, context: &Context) {
-        if !context.is_stack_traffic(address) {
-            self.finder(context).read(address);
-        }
+        self.finder(address, context).into_iter().for_each(|finder| finder.read(address));
     }
 
     pub(super) fn wrote(&mut self, address: u32, context: &Context) {
-        if context.cpu.executes && !context.is_stack_traffic(address) {
-            self.finder(context).wrote();
-        }
+        self.finder(address, context).into_iter().for_each(LoopFinder::wrote);
     }
 
-    fn finder(&mut self, context: &Context) -> &mut LoopFinder {
-        let depth = usize::from(context.calls.interrupts());
-        self.loops.resize_with(depth + 1, LoopFinder::default);
-        &mut self.loops[depth]
+    /// The finder that an access matters to. Calls and interrupts use the stack, and prove no work.
+    fn finder(&mut self, address: u32, context: &Context) -> Option<&mut LoopFinder> {
+        self.loops.last_mut().filter(|_| context.cpu.executes && !context.is_stack_traffic(address))
     }
 
     /// The CPU has gone from `before` to where `context` has it.
@@ -196,12 +191,16 @@ impl Profile {
         // Taking an interrupt is part of its cost.
         let sample = if is_interrupt { self.sample(after.pc) } else { sample };
         self.count(sample, after.now);
-        if before.executes && before.opcode != STOP {
-            let depth = usize::from(context.calls.interrupts());
-            self.finder(context);
-            if let Some((samples, activity)) = self.loops[depth].ran(sample, before, after) {
-                samples.iter().for_each(|&sample| self.samples[sample].activity = activity);
-            }
+        // Returning from an interrupt is no part of the loop that it broke into.
+        let depth = usize::from(context.calls.interrupts());
+        let has_returned = depth + 1 < self.loops.len();
+        self.loops.resize_with(depth + 1, LoopFinder::default);
+        if before.executes
+            && before.opcode != STOP
+            && !has_returned
+            && let Some((samples, activity)) = self.loops[depth].ran(sample, before, after)
+        {
+            samples.iter().for_each(|&sample| self.samples[sample].activity = activity);
         }
         let is_stopped = !after.executes && (before.opcode == STOP || !before.executes && !is_interrupt);
         if is_stopped {
