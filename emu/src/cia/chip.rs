@@ -194,7 +194,7 @@ impl Cia {
         }
     }
 
-    pub fn step(&mut self) {
+    fn step(&mut self) {
         self.tick += 1;
         if self.timers[0].step() {
             self.raise(TIMER_A);

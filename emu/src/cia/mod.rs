@@ -14,12 +14,15 @@
 
 mod chip;
 mod keyboard;
+#[cfg(test)]
+mod tests;
 mod timer;
 mod tod;
 
 use chip::Cia;
 use keyboard::Keyboard;
 
+use crate::agnus::LINE_CLOCKS;
 use crate::input::{Input, Ports, Switch};
 
 const NEVER: u64 = u64::MAX;
@@ -31,7 +34,7 @@ const PHASE: u64 = 2;
 /// Colour clocks that the CPU needs, at the least, to fall in with the E clock.
 const SYNC_DELAY: u64 = 2;
 
-const LINE: u64 = 227;
+const LINE: u64 = LINE_CLOCKS as u64;
 /// Colour clocks from the start of a line until CIA-B's TOD counts it.
 const HSYNC_DELAY: u64 = 0x65;
 /// Colour clocks from the start of a frame until CIA-A's TOD counts it.

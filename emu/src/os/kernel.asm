@@ -64,7 +64,7 @@ level	macro				; its bits in INTREQ, and the highest of them
 	movem.l	d0-d1/a0-a1/a5-a6,-(sp)
 	move.w	#\1,d0
 	moveq	#\2+1,d1
-	bra.s	Dispatch
+	bra	Dispatch
 	endm
 
 Level1:	level	$0007,2

@@ -18,6 +18,8 @@ mod layout;
 mod library;
 mod list;
 mod stop;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -115,10 +115,7 @@ fn describe(exception: Exception, opcode: u16) -> String {
             format!("address error: a {access} the odd address ${address:06x}")
         }
         Exception::IllegalInstruction | Exception::LineA | Exception::LineF => {
-            match later_instruction(opcode) {
-                Some((name, cpu)) => format!("{name} needs a {cpu}, and this machine has a 68000"),
-                None => format!("illegal instruction ${opcode:04x}"),
-            }
+            format!("illegal instruction ${opcode:04x}")
         }
         Exception::DivideByZero => "division by zero".into(),
         Exception::Chk => "CHK found a value out of bounds".into(),
@@ -128,35 +125,4 @@ fn describe(exception: Exception, opcode: u16) -> String {
         Exception::Interrupt(level) => format!("a level {level} interrupt has no handler"),
         Exception::Trap(number) => format!("TRAP #{number} has no handler"),
     }
-}
-
-/// Opcodes that the 68000 refuses and a later CPU runs: mask, bits, name and CPU. The first match counts.
-const LATER_INSTRUCTIONS: [(u16, u16, &str, &str); 22] = [
-    (0xfffe, 0x4e7a, "MOVEC", "68010"),
-    (0xffff, 0x4e74, "RTD", "68010"),
-    (0xffc0, 0x42c0, "MOVE from CCR", "68010"),
-    (0xfff8, 0x4848, "BKPT", "68010"),
-    (0xfff8, 0x49c0, "EXTB", "68020"),
-    (0xfff8, 0x4808, "LINK.L", "68020"),
-    (0xffc0, 0x4c00, "a 32-bit multiplication", "68020"),
-    (0xffc0, 0x4c40, "a 32-bit division", "68020"),
-    (0xf8c0, 0xe8c0, "a bit field instruction", "68020"),
-    (0xffc0, 0x06c0, "CALLM or RTM", "68020"),
-    (0xf9c0, 0x00c0, "CHK2 or CMP2", "68020"),
-    (0xf9c0, 0x08c0, "CAS", "68020"),
-    (0xff00, 0x0e00, "MOVES", "68010"),
-    (0xf1c0, 0x4100, "CHK.L", "68020"),
-    (0xf1f0, 0x8140, "PACK", "68020"),
-    (0xf1f0, 0x8180, "UNPK", "68020"),
-    (0xf0f8, 0x50f8, "TRAPcc", "68020"),
-    (0xff78, 0x4a48, "TST of an address register", "68020"),
-    (0xff3e, 0x4a3a, "TST relative to the PC", "68020"),
-    (0xff3e, 0x0c3a, "CMPI relative to the PC", "68020"),
-    (0xfe00, 0xf200, "a floating-point instruction", "68020 with an FPU"),
-    (0xfc00, 0xf400, "a cache or MOVE16 instruction", "68040"),
-];
-
-fn later_instruction(opcode: u16) -> Option<(&'static str, &'static str)> {
-    let row = LATER_INSTRUCTIONS.iter().find(|(mask, bits, ..)| opcode & mask == *bits);
-    row.map(|&(_, _, name, cpu)| (name, cpu))
 }

@@ -4,6 +4,7 @@ use super::SetClear;
 use super::channel::{Channel, Modulation};
 use super::interrupts::{Interrupt, Interrupts};
 use super::mixer::Mixer;
+use crate::registers::set_pointer_half;
 
 /// Offsets within a channel's sixteen bytes of registers.
 const LCH: u16 = 0x0;
@@ -42,8 +43,7 @@ impl Audio {
         let channel = &mut self.channels[index];
         let mut modulation = None;
         match offset & 0xf {
-            LCH => channel.location = channel.location & 0xffff | u32::from(value) << 16,
-            LCL => channel.location = channel.location & !0xffff | u32::from(value & !1),
+            LCH | LCL => set_pointer_half(&mut channel.location, offset, value),
             LEN => channel.length = value,
             PER => channel.period = value,
             VOL => channel.volume = value,

@@ -18,6 +18,8 @@ mod channel;
 mod interrupts;
 mod mixer;
 mod serial;
+#[cfg(test)]
+mod tests;
 
 use audio::Audio;
 pub use interrupts::Interrupt;
@@ -26,31 +28,13 @@ use serial::Serial;
 
 use crate::cia::Pins;
 use crate::input::{Ports, Switch};
+use crate::registers::dmacon::DMAEN;
+use crate::registers::*;
 
 /// Colour clocks in a second, on a PAL machine.
 pub const CLOCKS_PER_SECOND: u64 = 3_546_895;
 
 const NEVER: u64 = u64::MAX;
-
-const ADKCONR: u16 = 0x010;
-const POTGOR: u16 = 0x016;
-const SERDATR: u16 = 0x018;
-const DSKBYTR: u16 = 0x01a;
-const INTENAR: u16 = 0x01c;
-const INTREQR: u16 = 0x01e;
-const DSKLEN: u16 = 0x024;
-const SERDAT: u16 = 0x030;
-const SERPER: u16 = 0x032;
-const POTGO: u16 = 0x034;
-const DMACON: u16 = 0x096;
-const INTENA: u16 = 0x09a;
-const INTREQ: u16 = 0x09c;
-const ADKCON: u16 = 0x09e;
-const AUD0LCH: u16 = 0x0a0;
-const AUD3_END: u16 = 0x0e0;
-
-const DMAEN: u16 = 1 << 9;
-const DSKEN: u16 = 1 << 4;
 
 /// A register whose top bit says whether a write sets or clears the bits given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,9 +48,8 @@ impl SetClear {
     const SET: u16 = 1 << 15;
 
     fn write(&mut self, value: u16) {
-        let bits = value & !Self::SET;
-        self.bits = if value & Self::SET == 0 { self.bits & !bits } else { self.bits | bits };
-        self.named |= bits;
+        self.bits = set_or_clear(self.bits, value);
+        self.named |= value & !Self::SET;
     }
 
     fn has(self, bits: u16) -> bool {
@@ -120,7 +103,7 @@ impl Paula {
             INTENA => self.interrupts.write_intena(value, now),
             INTREQ => self.interrupts.write_intreq(value, now),
             ADKCON => self.audio.write_adkcon(value, now),
-            AUD0LCH..AUD3_END => self.audio.write(offset - AUD0LCH, value, now, &mut self.interrupts),
+            AUD0LCH..=AUD3DAT => self.audio.write(offset - AUD0LCH, value, now, &mut self.interrupts),
             _ => {}
         }
     }
@@ -224,6 +207,7 @@ impl Paula {
 
     /// With no disk turning, only the bits that echo DSKLEN can be set.
     fn dskbytr(&self) -> u16 {
+        const DSKEN: u16 = 1 << 4;
         const LEN_DMAEN: u16 = 1 << 15;
         const LEN_WRITE: u16 = 1 << 14;
         let echoed = if self.dmacon.has(DMAEN | DSKEN) { LEN_DMAEN | LEN_WRITE } else { LEN_WRITE };

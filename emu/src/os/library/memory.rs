@@ -4,11 +4,15 @@ use super::Action::{Gives, Kernel, Tries};
 use super::Table;
 use crate::os::call::Call;
 use crate::os::heap::{MEMF_ANY, MEMF_CHIP};
-use crate::os::{Owner, Stop};
+use crate::os::{Owner, Stop, list};
 
 pub const MEMF_CLEAR: u32 = 1 << 16;
 const MEMF_LARGEST: u32 = 1 << 17;
 const MEMF_TOTAL: u32 = 1 << 19;
+
+/// A pool is a list of its blocks, then their requirements. Each block begins with its node.
+const POOL_REQUIREMENTS: u32 = 12;
+const POOLED_NODE: u32 = 8;
 
 pub const EXEC: Table = &[
     ("AllocMem", Gives(|call| allocate(call, call.d(0), call.d(1)))),
@@ -22,6 +26,10 @@ pub const EXEC: Table = &[
     ("FreeMem", Tries(|call| free(call, call.a(1), call.d(0)))),
     ("AllocVec", Gives(|call| allocate_vec(call, call.d(0), call.d(1)))),
     ("FreeVec", Tries(|call| free_vec(call, call.a(1)))),
+    ("CreatePool", Gives(create_pool)),
+    ("DeletePool", Tries(delete_pool)),
+    ("AllocPooled", Gives(allocate_pooled)),
+    ("FreePooled", Tries(|call| free_pooled(call, call.a(1).saturating_sub(POOLED_NODE)))),
     ("AvailMem", Gives(available)),
     ("TypeOfMem", Gives(type_of)),
     ("CopyMem", Kernel),
@@ -59,6 +67,43 @@ pub fn allocate_vec(call: &mut Call, size: u32, requirements: u32) -> u32 {
 pub fn free_vec(call: &mut Call, address: u32) -> Result<u32, Stop> {
     let block = address.saturating_sub(4);
     free(call, block, call.memory.long(block))
+}
+
+fn create_pool(call: &mut Call) -> u32 {
+    let pool = allocate_vec(call, POOL_REQUIREMENTS + 4, MEMF_ANY);
+    if pool != 0 {
+        list::clear(call.memory, pool);
+        call.replace_long(pool, POOL_REQUIREMENTS, call.d(0));
+    }
+    pool
+}
+
+fn delete_pool(call: &mut Call) -> Result<u32, Stop> {
+    let pool = call.a(0);
+    if pool != 0 {
+        for node in list::nodes(call.memory, pool).collect::<Vec<u32>>() {
+            free_vec(call, node)?;
+        }
+    }
+    free_vec(call, pool)
+}
+
+fn allocate_pooled(call: &mut Call) -> u32 {
+    let pool = call.a(0);
+    match allocate_vec(call, call.d(0).saturating_add(POOLED_NODE), call.long(pool, POOL_REQUIREMENTS)) {
+        0 => 0,
+        node => {
+            list::append(call.memory, pool, node);
+            node + POOLED_NODE
+        }
+    }
+}
+
+fn free_pooled(call: &mut Call, node: u32) -> Result<u32, Stop> {
+    if node != 0 {
+        list::remove(call.memory, node);
+    }
+    free_vec(call, node)
 }
 
 fn available(call: &mut Call) -> u32 {
