@@ -88,7 +88,7 @@ proptest! {
                 prop_assert!(now >= steady_until || eager.peek(address, &ports) == steady_value);
             }
             if is_write {
-                [&mut lazy, &mut eager].map(|cias| cias.write(address, u16::from_be_bytes([value; 2]), now));
+                [&mut lazy, &mut eager].into_iter().for_each(|cias| cias.write(address, u16::from_be_bytes([value; 2]), now));
             } else {
                 prop_assert_eq!(lazy.read(address, now, &ports), eager.read(address, now, &ports));
             }
