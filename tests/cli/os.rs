@@ -62,6 +62,7 @@ fn what_stops_a_run_is_named_with_its_line() {
     for (body, words, line) in [
         (r#"library "graphics.library" | call 210"#, "MrgCop of graphics.library", 3),
         (r#"library "layers.library" | call 36"#, "offset -36 of layers.library", 3),
+        (r#"library "asl.library" | call 48"#, "offset -48 of a library whose base is 0", 3),
         ("lea $20000,a1 | moveq #8,d0 | call 210", "not all allocated", 4),
         ("moveq #0,d0 | divu d0,d1", "division by zero", 3),
         ("nop | move.w $1001,d0", "odd address $001001", 3),
@@ -74,7 +75,7 @@ fn what_stops_a_run_is_named_with_its_line() {
 #[test]
 fn console_and_serial_text_reach_standard_output() {
     let project = program(
-        r#"text a0,"%ld/%-4d/%04x/%.2s/%c%%/%03d" | lea values(pc),a1 | lea .put(pc),a2 | lea buffer,a3 | call 522
+        r#"string a0,"%ld/%-4d/%04x/%.2s/%c%%/%03d" | lea values(pc),a1 | lea .put(pc),a2 | lea buffer,a3 | call 522
         library "dos.library" | call 60 | move.l d0,d7 | transfer 48,buffer,26
         move.w #$100+'!',$dff030 | pass
         .put: move.b d0,(a3)+ | rts

@@ -36,7 +36,7 @@ const SYNC_DELAY: u64 = 2;
 
 const LINE: u64 = LINE_CLOCKS as u64;
 /// Colour clocks from the start of a line until CIA-B's TOD counts it.
-const HSYNC_DELAY: u64 = 0x65;
+const HSYNC_DELAY: u64 = 0x5c;
 /// Colour clocks from the start of a frame until CIA-A's TOD counts it.
 const VSYNC_DELAY: u64 = 5 * LINE + 0xb5;
 

@@ -76,10 +76,12 @@ pub enum Stop {
         caller: u32,
     },
     /// The program jumped to where Kickstart would be, perhaps to reset the machine.
-    #[error("the program jumped to ${address:06x}, and there is no Kickstart ROM")]
+    #[error("{}", describe_jump(*.address, .caller.is_some()))]
     RomJump {
         /// Where to.
         address: u32,
+        /// The calling instruction, if it was a library call through a base of 0.
+        caller: Option<u32>,
     },
     /// An address error came while the CPU was stacking another.
     #[error("the CPU halted: an address error came while it was handling another")]
@@ -93,12 +95,24 @@ impl Stop {
     /// The instruction to blame, if there is one.
     pub fn address(&self) -> Option<u32> {
         match *self {
-            Self::Exit { .. } | Self::RomJump { .. } => None,
+            Self::Exit { .. } => None,
+            Self::RomJump { caller, .. } => caller,
             Self::Unsupported { caller, .. } | Self::Alert { caller, .. } | Self::BadFree { caller, .. } => {
                 Some(caller)
             }
             Self::Exception { pc, .. } | Self::Halted { pc } => Some(pc),
         }
+    }
+}
+
+fn describe_jump(address: u32, has_no_base: bool) -> String {
+    if has_no_base {
+        let offset = (address << 8) as i32 >> 8;
+        format!(
+            "a call to offset {offset} of a library whose base is 0: it was not opened, or failed to open"
+        )
+    } else {
+        format!("the program jumped to ${address:06x}, and there is no Kickstart ROM")
     }
 }
 

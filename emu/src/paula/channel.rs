@@ -114,7 +114,7 @@ impl Channel {
             }
             State::Restarting => {
                 self.state = State::AwaitingFirstWord;
-                interrupts.request(self.interrupt, now + 1);
+                interrupts.request(self.interrupt, now);
                 self.ask_for_word(now, interrupts);
                 if self.words_left != 1 {
                     self.words_left = self.words_left.wrapping_sub(1);

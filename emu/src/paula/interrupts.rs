@@ -41,11 +41,14 @@ const INTEN: u16 = 1 << 14;
 
 /// Colour clocks from a change in INTENA or INTREQ until the CPU can see the new level.
 const LEVEL_DELAY: u64 = 3;
+/// The same for a request from a CIA, which shows in INTREQ a clock after it took effect.
+const PIN_LEVEL_DELAY: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Change {
     Intena(u16),
     Intreq(u16),
+    Pin(Interrupt),
     Level(u8),
 }
 
@@ -83,7 +86,7 @@ impl Interrupts {
             Some(_) if self.held & interrupt.bit() != 0 => {}
             Some(since) => {
                 self.held |= interrupt.bit();
-                self.request(interrupt, since);
+                self.schedule(since, Change::Pin(interrupt));
             }
             None => self.held &= !interrupt.bit(),
         }
@@ -102,12 +105,16 @@ impl Interrupts {
             match change {
                 Change::Intena(value) => self.intena.write(value),
                 Change::Intreq(value) => self.intreq.write(value),
+                Change::Pin(interrupt) => self.intreq.write(SetClear::SET | interrupt.bit()),
                 Change::Level(level) => self.level = level,
             }
             let level = self.requested_level();
             if level != self.coming_level {
                 self.coming_level = level;
-                self.schedule(at + LEVEL_DELAY, Change::Level(level));
+                let delay = if matches!(change, Change::Pin(_)) { PIN_LEVEL_DELAY } else { LEVEL_DELAY };
+                // Levels reach the CPU in the order in which they arose.
+                let last = self.changes.iter().rfind(|(_, change)| matches!(change, Change::Level(_)));
+                self.schedule(last.map_or(0, |&(at, _)| at).max(at + delay), Change::Level(level));
             }
         }
     }

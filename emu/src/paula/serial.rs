@@ -53,7 +53,7 @@ impl Serial {
         if let Some(word) = self.buffer.take() {
             let bits_with_start_bit = u64::from(u16::BITS - word.leading_zeros()) + 1;
             self.busy_until = Some(now + bits_with_start_bit * (u64::from(self.serper & RATE) + 1));
-            interrupts.request(Interrupt::Tbe, now + 1);
+            interrupts.request(Interrupt::Tbe, now);
         }
     }
 }

@@ -11,7 +11,7 @@ expect	macro				; size, value, operand
 .ok\@
 	endm
 
-text	macro				; address register, text
+string	macro				; address register, text
 	lea	.text\@(pc),\1
 	bra.s	.over\@
 .text\@	dc.b	\2,0
@@ -21,13 +21,13 @@ text	macro				; address register, text
 
 library	macro				; name: opens it into a6
 	movea.l	4.w,a6
-	text	a1,\1
+	string	a1,\1
 	call	408			; OldOpenLibrary
 	movea.l	d0,a6
 	endm
 
 open	macro				; name, mode: the handle goes to d0 and d7
-	text	a0,\1
+	string	a0,\1
 	move.l	a0,d1
 	move.l	#\2,d2
 	call	30

@@ -44,15 +44,7 @@ around	macro				; CRA, register, value
 	around	$09,CRA,$01		; leaving one-shot mode
 	around	$09,TAHI,1		; restarting a one-shot
 
-	moveq	#5,d7			; when each TOD counts
-.tod:	bsr	newline
-	move.b	#0,CIAA+TODLO-$1001
-	lsl.w	d7,d2
-.line:	tst.b	CIAA+TODLO-$1001
-	beq.s	.line
-	move.w	6(a5),(a6)+
-	dbf	d7,.tod
-	move.b	#0,TODLO(a3)
+	move.b	#0,TODLO(a3)		; when TOD counts a frame
 .frame:	tst.b	TODLO(a3)
 	beq.s	.frame
 	move.w	6(a5),(a6)+

@@ -36,7 +36,7 @@
 	expect	w,1,audio+22
 	expect	w,1,soft+22
 
-	text	a1,"ciab.resource"
+	string	a1,"ciab.resource"
 	call	498			; OpenResource
 	movea.l	d0,a6
 	moveq	#0,d0

@@ -7,7 +7,7 @@
 	call	294			; FindTask
 	sub.l	276(a6),d0		; ThisTask
 	expect	l,0,d0
-	text	a1,"dos.library"
+	string	a1,"dos.library"
 	moveq	#99,d0
 	call	552			; OpenLibrary: too new
 	expect	l,0,d0
@@ -26,7 +26,7 @@
 	call	198
 	expect	l,0,d0			; no room
 
-	text	a0,"copied!"
+	string	a0,"copied!"
 	lea	$10001,a1
 	moveq	#7,d0
 	call	624			; CopyMem

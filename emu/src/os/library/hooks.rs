@@ -1,6 +1,7 @@
 //! The places where `kernel.asm` hands over to Rust, each known by its label.
 
 use super::interrupts;
+use crate::memory::ADDRESS_MASK;
 use crate::os::call::Call;
 use crate::os::layout::task;
 use crate::os::{Owner, Stop, kernel};
@@ -27,7 +28,15 @@ const HOOKS: [(&str, Hook); 6] = [
 
 pub fn run_hook(address: u32, call: &mut Call) -> Result<(), Stop> {
     let hook = HOOKS.iter().find(|(label, _)| kernel::routine(label) == address);
-    hook.map_or(Err(Stop::RomJump { address }), |(_, hook)| hook(call))
+    let Some((_, hook)) = hook else { return Err(rom_jump(call)) };
+    hook(call)
+}
+
+/// A library call through a base of 0 lands in ROM too, at the very end of the address space.
+fn rom_jump(call: &Call) -> Stop {
+    let pc = call.cpu.pc();
+    let has_no_base = call.a(6) == 0 && (-2048..0).contains(&(pc as i32));
+    Stop::RomJump { address: pc & ADDRESS_MASK, caller: has_no_base.then(|| call.caller()) }
 }
 
 pub fn exit(call: &mut Call, status: u32) -> Stop {
@@ -56,5 +65,5 @@ fn exception(call: &mut Call) -> Result<(), Stop> {
 }
 
 fn fault(call: &Call) -> Stop {
-    call.os.fault.clone().unwrap_or(Stop::RomJump { address: call.cpu.pc() })
+    call.os.fault.clone().unwrap_or_else(|| rom_jump(call))
 }
