@@ -26,19 +26,22 @@ const PONG: [&str; 5] = ["main", "ball", "paddles", "court", "machine"];
 
 pub fn rows() -> Vec<Row> {
     let shared = |name: &str, source: &'static str, kind| {
-        Row::new(name, move |bench| play(bench, &[bench.shared(source)?], kind))
+        Row::new(name, move |bench| {
+            play(bench, &bench.executable("program", &[bench.shared(source)?])?, kind)
+        })
     };
-    let own =
-        |name: &str, sources: Vec<PathBuf>, kind| Row::new(name, move |bench| play(bench, &sources, kind));
+    let own = |name: &str, sources: Vec<PathBuf>, kind| {
+        Row::new(name, move |bench| play(bench, &bench.executable("program", &sources)?, kind))
+    };
     let more = |what: &str, variable: &'static str, kind| -> Vec<Row> {
-        let Some(sources) = env::var_os(variable) else {
+        let Some(list) = env::var_os(variable) else {
             return vec![Row::new(format!("run: more {what}s"), |_| Err(Trouble::Missing(variable.into())))];
         };
-        let row = |source: PathBuf| {
-            let name = format!("run: {what} {}", source.file_name().unwrap_or_default().display());
-            Row::new(name, move |bench| play(bench, &[path::absolute(&source)?], kind))
+        let row = |executable: PathBuf| {
+            let name = format!("run: {what} {}", executable.file_name().unwrap_or_default().display());
+            Row::new(name, move |bench| play(bench, &path::absolute(&executable)?, kind))
         };
-        env::split_paths(&sources).map(row).collect()
+        env::split_paths(&list).map(row).collect()
     };
 
     let pong = PONG.map(|part| example(&format!("pong/{part}.asm"))).into();
@@ -79,14 +82,15 @@ fn vamiga(bench: &Bench, executable: &Path, frames: u32) -> Outcome<Job> {
     Ok(job.words(&format!("--bench --frames {frames}")))
 }
 
-fn play(bench: &Bench, sources: &[PathBuf], kind: Kind) -> Outcome<Contest> {
-    let executable = bench.executable("program", sources)?;
+fn play(bench: &Bench, executable: &Path, kind: Kind) -> Outcome<Contest> {
     let last = kind.frames - 1;
     let flags = format!("--clx {} --shots {last} --out theirs", u8::from(kind.collisions));
     bench.write("player", script(kind.frames))?;
     Ok(Contest::Peer {
-        ours: vec![bench.hunker("run program --script player --no-checks --hashes hashes --png ours.png")],
-        theirs: vec![vamiga(bench, &executable, kind.frames)?.words(&flags)],
+        ours: vec![
+            bench.hunker("run --script player --no-checks --hashes hashes --png ours.png").arg(executable),
+        ],
+        theirs: vec![vamiga(bench, executable, kind.frames)?.words(&flags)],
         target: kind.target,
         same: Same::Pixels("ours.png".into(), format!("theirs_f{last:04}.png")),
     })

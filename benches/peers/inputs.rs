@@ -16,7 +16,7 @@ Environment:
   BENCH_LARGE        A real source of over 20,000 lines
   BENCH_LARGE_FLAGS  The flags that it needs, read in its folder [default: -Fhunk]
   BENCH_TUTORIAL     A tutorial's source of about 2,000 lines
-  BENCH_GAMES        Sources of more games that need no operating system, listed as in PATH
+  BENCH_GAMES        Executables of more games that need no operating system, listed as in PATH
   BENCH_DEMOS        The same for demos that never idle";
 
 /// Times whole hunker processes beside its peers. Times are CPU time, the best of several runs.
