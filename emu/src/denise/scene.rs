@@ -143,7 +143,7 @@ impl Registers {
         scene.mode_changes.clear();
         scene.open.clear();
         scene.stamps.clear();
-        self.window.begin_line(line.loads.at().first().copied());
+        self.window.begin_line(line.loads.at());
         for &write in &line.writes {
             self.write(write, scene);
         }

@@ -14,6 +14,8 @@ pub const COUNTER: Range<usize> = 2..0x1c8;
 
 /// Pixels from the bus cycle of a write to the first comparison with the new value.
 const WRITE_DELAY: usize = 2;
+/// The colour clock at which the border closes again. Words that arrive earlier belong to the row above.
+const HSYNC: u8 = 0x12;
 /// Pixels from the first write of `BPL1DAT` in a line to the end of the border.
 const BORDER_DELAY: usize = 2;
 
@@ -36,7 +38,8 @@ impl Default for Window {
 
 impl Window {
     #[inline]
-    pub fn begin_line(&mut self, first_load: Option<u8>) {
+    pub fn begin_line(&mut self, loaded_at: &[u8]) {
+        let first_load = loaded_at.iter().copied().find(|&h| h >= HSYNC);
         self.reached = COUNTER.start;
         self.unblanked = first_load.map_or(RIGHT, |h| position(h) + BORDER_DELAY)..RIGHT;
     }
