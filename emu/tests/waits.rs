@@ -77,16 +77,22 @@ fn any_program() -> impl Strategy<Value = Program> {
     let loops = prop::collection::vec((body, select(&[0, 2, 5, 6, 6, 6, 7, 7, 11, 13][..])), 1..3);
     let moves = [
         (COLOR00, 0xf00),
+        (COLOR01, 0x0f0),
+        (DMACON, 0x8021),
+        (DMACON, 0x0101),
+        (BLTSIZE, 0x0104),
+        (INTENA, 0x8080),
         (INTREQ, 0x8010),
         (INTREQ, 0x8020),
         (BPLCON0, 0x6200),
         (BPLCON0, 0x1200),
         (DMACON, 0x8400),
     ];
-    let copper = prop::collection::vec((any::<u16>(), select(moves.to_vec())), 0..30).prop_map(|mut list| {
-        list.sort_unstable();
-        list.into_iter().map(|(beam, (register, value))| [beam | 1, 0xfffe, register, value]).collect()
-    });
+    let copper =
+        prop::collection::vec((0..0x6000u16, select(moves.to_vec())), 0..100).prop_map(|mut list| {
+            list.sort_unstable();
+            list.into_iter().map(|(beam, (register, value))| [beam | 1, 0xfffe, register, value]).collect()
+        });
     let registers = (0..7u16, 0..16u16, 0..8u16).prop_map(|(planes, channels, interrupts)| {
         vec![(BPLCON0, planes << 12), (BLTCON0, channels << 8 | 0x0f), (INTENA, 0xc000 | interrupts << 4)]
     });
@@ -122,11 +128,19 @@ fn load(program: &Program) -> Machine {
     }
     branch_back(&mut code, 0, 0);
     poke(&mut machine, CODE, &code);
-    // move.w (sp),(a6)+ ; not.w (a4) ; move.w #$70,INTREQ(a5) ; rte
-    poke(&mut machine, HANDLER, &[&LOG_STATE[..], &[0x3cd7, 0x4654, 0x3b7c, 0x70, INTREQ, 0x4e73]].concat());
-    poke(&mut machine, LEVEL_3_VECTOR, &halves(HANDLER));
+    // move.w (sp),(a6)+ ; not.w (a4) ; move.w #$f0,INTREQ(a5) ; rte
+    poke(&mut machine, HANDLER, &[&LOG_STATE[..], &[0x3cd7, 0x4654, 0x3b7c, 0xf0, INTREQ, 0x4e73]].concat());
+    poke(&mut machine, LEVEL_3_VECTOR, [halves(HANDLER); 2].as_flattened());
     poke(&mut machine, COPPER_LIST, &[program.copper.as_flattened(), &[0xffff, 0xfffe]].concat());
-    let start = [(COP1LCL, COPPER_LIST as u16), (BPL1PTH, 7), (COPJMP1, 0), (DMACON, 0x83c0)];
+    let start = [
+        (COPCON, 2),
+        (AUD0LEN, 40),
+        (AUD0PER, 200),
+        (COP1LCL, COPPER_LIST as u16),
+        (BPL1PTH, 7),
+        (COPJMP1, 0),
+        (DMACON, 0x83c0),
+    ];
     for &(register, value) in program.registers.iter().chain(&start) {
         poke(&mut machine, CUSTOM + u32::from(register), &[value]);
     }

@@ -36,7 +36,12 @@ impl Board {
         self.coast_until(asked);
         let mut time = asked;
         loop {
-            if time >= self.timetable.next() {
+            if time < self.lead.until {
+                if self.was_free(time) {
+                    break;
+                }
+                time += 1;
+            } else if time >= self.timetable.next() {
                 self.cpu_asked = asked;
                 self.run_events(time);
                 self.cpu_asked = NEVER;

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::Board;
 use super::bus::REGISTER_BITS;
+use super::timetable::Event;
 use crate::agnus::LINE_CLOCKS;
 use crate::agnus::beam::{COUNTER_LEAD, LINE_LAG};
+use crate::agnus::copper::Step;
 use crate::cpu::{Bus, Cpu, Request, Space};
 use crate::memory::Region;
 use crate::observe::Observer;
 use crate::registers::dmacon::{BLTPRI, BZERO};
-use crate::registers::*;
+use crate::registers::{self, *};
 
 /// The colour clock from which the CPU reads the next line's number.
 const LINE_NUMBER_STEPS: u8 = LINE_CLOCKS as u8 - COUNTER_LEAD + LINE_LAG;
@@ -24,10 +26,22 @@ const E_CLOCK: u64 = 5;
 pub struct Polls {
     cia: bool,
     bzero: bool,
+    /// `DMACONR` or one of Paula's registers, which a delayed write or an audio slot can change.
+    status: bool,
     chip_ram: Vec<u32>,
 }
 
-/// A stretch of time in which no event happens and nothing that the CPU polls changes.
+/// With the blitter at rest the CPU delays nobody, so events that a waiting CPU cannot notice may
+/// happen ahead of it. It then follows through the slots that they have left.
+#[derive(Clone, Default)]
+pub(super) struct Lead {
+    /// The events before this time have happened.
+    pub until: u64,
+    /// The slots that they took, by colour clock.
+    taken: [u64; 4],
+}
+
+/// A stretch of time in which no event is due and nothing that the CPU polls changes.
 #[derive(Clone, Copy)]
 pub struct Calm {
     pub until: u64,
@@ -48,6 +62,7 @@ pub struct Passage {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Conditions {
     slot_map: u64,
+    taken: [u64; 4],
     /// The first and the last colour clock, the phase of the E clock, and the blitter's appetite.
     rest: u64,
 }
@@ -86,7 +101,11 @@ impl Board {
         match self.memory.region(address) {
             Region::Cia => polls.cia = true,
             Region::Chip => polls.chip_ram.push(address),
-            Region::Custom => polls.bzero |= address & REGISTER_BITS == DMACONR.into() && bits & BZERO != 0,
+            Region::Custom => {
+                let register = (address & REGISTER_BITS) as u16;
+                polls.status |= matches!(register, DMACONR | ADKCONR..=INTREQR);
+                polls.bzero |= register == DMACONR && bits & BZERO != 0;
+            }
             _ => {}
         }
     }
@@ -137,13 +156,59 @@ impl Board {
 
     /// A quick test of whether to ask for a [`calm`](Self::calm).
     #[inline]
-    pub fn may_be_calm_for(&self, clocks: u64) -> bool {
+    pub fn may_be_calm_for(&self, clocks: u64, polls: &Polls) -> bool {
         self.now + clocks < self.calm_end()
+            || self.now + clocks < self.beam.time(LINE_NUMBER_STEPS)
+                && self.may_lead(polls)
+                && self.is_quiet()
     }
 
-    /// The calm ahead for a loop in `code`, unless the blitter could change what the loop reads.
+    #[inline]
+    fn may_lead(&self, polls: &Polls) -> bool {
+        !self.blitter.is_active()
+            && !polls.status
+            && self.watcher.as_ref().is_none_or(|watcher| !watcher.watches_dma())
+    }
+
+    /// Whether the next events can neither interrupt the CPU, nor start the blitter, nor change an input.
+    #[inline]
+    fn is_quiet(&self) -> bool {
+        let (time, [first, _]) = (self.timetable.next(), self.copper.instruction);
+        let moves =
+            self.timetable.is_due(Event::Copper, time) && self.copper.step == Step::Second && first & 1 == 0;
+        let is_loud =
+            |register: &Register| matches!(register.unit, Unit::Paula | Unit::Blitter | Unit::Ports);
+        !self.timetable.is_due(Event::Devices, time)
+            && !(moves && registers::at(first & REGISTER_BITS as u16).is_some_and(is_loud))
+    }
+
+    fn take_lead(&mut self) {
+        while self.timetable.next() < self.beam.time(LINE_NUMBER_STEPS) && self.is_quiet() {
+            let time = self.timetable.next();
+            self.run_events(time);
+            let h = usize::from(self.beam.h(time));
+            self.lead.taken[h / 64] |= u64::from(self.taken_slot == time) << (h % 64);
+            self.lead.until = time + 1;
+        }
+        self.calm_until = 0;
+    }
+
+    /// Whether a slot before the end of the [`Lead`] was left for the CPU.
+    #[inline]
+    pub(super) fn was_free(&self, time: u64) -> bool {
+        let h = self.beam.h(time);
+        self.planes.slots.map.is_free(h) && self.lead.taken[usize::from(h / 64)] >> (h % 64) & 1 == 0
+    }
+
+    /// The calm ahead for a loop in `code` that only an event can end, unless the blitter could change what the loop reads.
     #[inline]
     pub fn calm(&mut self, code: &Range<u32>, polls: &Polls) -> Option<Calm> {
+        if self.now >= self.lead.until {
+            self.lead.taken = [0; 4];
+        }
+        if self.timetable.next() < self.beam.time(LINE_NUMBER_STEPS) && self.may_lead(polls) {
+            self.take_lead();
+        }
         let mut blitter = 0;
         if self.blitter.is_active() {
             // The last instruction and its prefetch reach past the loop's end.
@@ -166,7 +231,7 @@ impl Board {
             | e_phase << 16
             | u64::from(self.beam.h(until)) << 8
             | u64::from(self.beam.h(start));
-        let conditions = Conditions { slot_map: self.planes.slots.map.id, rest };
+        let conditions = Conditions { slot_map: self.planes.slots.map.id, taken: self.lead.taken, rest };
         Some(Calm { until, conditions, start, blit_cycles: self.blitter.elapsed() })
     }
 

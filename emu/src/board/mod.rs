@@ -9,6 +9,7 @@ mod custom;
 mod dma;
 mod timetable;
 
+use calm::Lead;
 pub use calm::{Calm, Conditions, Passage, Polls};
 use custom::{Change, Delayed};
 use timetable::{Event, NEVER, Timetable};
@@ -38,7 +39,7 @@ const ENTRY_REGISTERS: [(u16, u16); 5] =
 
 #[derive(Clone)]
 pub struct Board {
-    /// The CPU's time, in colour clocks. No event later than this has happened.
+    /// The CPU's time, in colour clocks. No event later than this has happened, but for a [`Lead`].
     pub now: u64,
     pub memory: Memory,
     pub beam: Beam,
@@ -54,6 +55,7 @@ pub struct Board {
     timetable: Timetable,
     /// Until this time, the slot map alone decides when the CPU gets the bus.
     calm_until: u64,
+    lead: Lead,
     /// No short cuts: every colour clock is an event, at which all the chips catch up.
     pub stepped: bool,
     dmacon: u16,
@@ -91,6 +93,7 @@ impl Board {
             watcher: None,
             timetable: Timetable::default(),
             calm_until: 0,
+            lead: Lead::default(),
             stepped: false,
             dmacon: 0,
             planes: Planes::default(),

@@ -91,7 +91,7 @@ impl Canvas {
         row.tail = if scene.open.is_empty() {
             palette::paint_border(scene, &mut row.dots)
         } else {
-            priority::resolve(scene, &self.planes, &self.sprites, &mut self.registers);
+            priority::resolve(scene, &mut self.planes, &self.sprites, &mut self.registers);
             palette::paint(scene, &self.planes, &mut self.registers, &mut row.dots)
         };
         (row.collisions, row.changed) = (collisions, true);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::picture::Dot;
-use super::priority::{BORDER, SPRITE, dual_register};
-use super::scene::{ColourChange, Mode, Scene, overlap};
+use super::priority::SPRITE;
+use super::scene::{ColourChange, Scene, overlap};
 use super::shifter::Dots;
 use super::{LEFT, RIGHT};
 use crate::agnus::LINE_CLOCKS;
@@ -15,6 +15,20 @@ const TAIL_PIXELS: usize = RIGHT - TAIL_START;
 
 /// Stands in place of a register for a colour that hold-and-modify made.
 const MODIFIED: u8 = 0xff;
+
+/// By the six bits of hold-and-modify: the part of the colour that stays, and the gun that is new.
+const HELD_GUNS: [u16; 64] = modifications().0;
+const NEW_GUN: [u16; 64] = modifications().1;
+
+const fn modifications() -> ([u16; 64], [u16; 64]) {
+    let (mut held, mut new, mut code) = ([0; 64], [0; 64], 16);
+    while code < 64 {
+        let gun = [0, 8, 4][code / 16 - 1];
+        (held[code], new[code]) = (!(15 << gun), (code as u16 % 16) << gun);
+        code += 1;
+    }
+    (held, new)
+}
 
 /// The 32 colours, then each at half its brightness.
 struct Palette([u16; 64]);
@@ -45,26 +59,20 @@ impl Palette {
 
     /// The two highest planes say whether the other four are a register, or the blue, red or green of
     /// the colour that is otherwise held from the dot before.
-    fn hold_and_modify(
-        &self,
-        mode: Mode,
-        held: &mut u16,
-        planes: &[u8],
-        registers: &mut [u8],
-        dots: &mut [Dot],
-    ) {
-        const KEPT: [u16; 4] = [0, 0xff0, 0x0ff, 0xf0f];
-        const GUN: [u16; 4] = [0, 0x001, 0x100, 0x010];
-        for ((dot, register), &planes) in dots.iter_mut().zip(registers).zip(planes) {
-            let planes = if *register == BORDER { 0 } else { planes };
-            let low = if mode.is_dual() { dual_register(mode, planes) } else { planes & 15 };
-            let control = usize::from(planes >> 4 & 3);
-            let from_register = if control == 0 { self.colour(low) } else { 0 };
-            *held = *held & KEPT[control] | (u16::from(low) * GUN[control]) | from_register;
-            *dot = if *register & SPRITE != 0 { self.colour(*register) } else { *held }.to_le_bytes();
-            if control != 0 && *register & SPRITE == 0 {
-                *register = MODIFIED;
-            }
+    fn hold_and_modify(&self, mut held: u16, planes: &[u8], dots: &mut [Dot]) -> u16 {
+        let mut new_bits = NEW_GUN;
+        new_bits[..16].copy_from_slice(&self.0[..16]);
+        for (dot, code) in dots.iter_mut().zip(planes.iter().map(|&planes| usize::from(planes % 64))) {
+            held = held & HELD_GUNS[code] | new_bits[code];
+            *dot = held.to_le_bytes();
+        }
+        held
+    }
+
+    fn paint_sprites(&self, registers: &[u8], dots: &mut [Dot]) {
+        for (dot, &register) in dots.iter_mut().zip(registers).filter(|&(_, register)| register & SPRITE != 0)
+        {
+            *dot = self.colour(register).to_le_bytes();
         }
     }
 }
@@ -98,28 +106,39 @@ pub fn paint_border(scene: &Scene, row: &mut [Dot]) -> Tail {
 /// Paints a row, at `scene.scale()` dots a pixel.
 pub fn paint(scene: &Scene, planes: &Dots, registers: &mut Dots, row: &mut [Dot]) -> Tail {
     let (scale, mut held) = (scene.scale(), scene.colours[0]);
+    let dots_of = |pixels: &Range<usize>| pixels.start * scale..pixels.end * scale;
     for (span, mode) in scene.spans() {
         if mode.holds_and_modifies() && scene.open.first().is_some_and(|open| open.start < LEFT) {
             // The colour that enters the picture was made further left.
             for_each_stretch(scene, overlap(&span, &(0..LEFT)), |stretch, palette| {
-                let (from, unseen) =
-                    (stretch.start * scale..stretch.end * scale, &mut [Dot::default(); 2 * LEFT]);
-                palette.hold_and_modify(mode, &mut held, &planes[from.clone()], &mut registers[from], unseen);
+                held = palette.hold_and_modify(
+                    held,
+                    &planes[dots_of(&stretch)],
+                    &mut [Dot::default(); 2 * LEFT],
+                );
             });
         }
         for_each_stretch(scene, overlap(&span, &(LEFT..RIGHT)), |stretch, palette| {
-            let from = stretch.start * scale..stretch.end * scale;
-            let dots = &mut row[from.start - LEFT * scale..from.end - LEFT * scale];
-            if mode.holds_and_modifies() {
-                palette.hold_and_modify(mode, &mut held, &planes[from.clone()], &mut registers[from], dots);
-            } else {
+            let (from, dots) =
+                (dots_of(&stretch), &mut row[dots_of(&(stretch.start - LEFT..stretch.end - LEFT))]);
+            if !mode.holds_and_modifies() {
                 palette.look_up(&registers[from], dots);
                 held = dots.last().map_or(held, |&dot| u16::from_le_bytes(dot));
+                return;
+            }
+            held = palette.hold_and_modify(held, &planes[from.clone()], dots);
+            if !scene.stamps.is_empty() {
+                palette.paint_sprites(&registers[from], dots);
+            }
+            for dot in dots_of(&overlap(&stretch, &(TAIL_START..RIGHT))) {
+                if planes[dot] >= 16 && registers[dot] & SPRITE == 0 {
+                    registers[dot] = MODIFIED;
+                }
             }
         });
     }
     let mut tail = Tail::default();
-    tail.0[..TAIL_PIXELS * scale].copy_from_slice(&registers[TAIL_START * scale..RIGHT * scale]);
+    tail.0[..TAIL_PIXELS * scale].copy_from_slice(&registers[dots_of(&(TAIL_START..RIGHT))]);
     tail
 }
 

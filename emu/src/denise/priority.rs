@@ -6,9 +6,8 @@ use super::scene::{Mode, Scene, overlap};
 use super::shifter::Dots;
 use super::sprites::{self, SpriteLayer};
 
-/// Marks a dot that is not the playfield's, so that hold-and-modify passes under it.
+/// Marks a sprite's dot, so that hold-and-modify can pass under it.
 pub const SPRITE: u8 = 0x40;
-pub const BORDER: u8 = 0x80;
 
 /// The bit of `BPLCON2` that puts the second playfield in front of the first.
 const PF2PRI: u16 = 0x0040;
@@ -35,7 +34,7 @@ fn second_shows(mode: Mode, [first, second]: [u8; 2]) -> bool {
 
 /// The colour register of two playfields. One with a forbidden priority shows the background colour.
 #[inline]
-pub fn dual_register(mode: Mode, planes: u8) -> u8 {
+fn dual_register(mode: Mode, planes: u8) -> u8 {
     let masks = priority_codes(mode).map(|code| if code <= BEHIND_SPRITES { 0xff } else { 0 });
     let [first, second] = split(planes);
     if second_shows(mode, [first, second]) { (8 + second) & masks[1] } else { first & masks[0] }
@@ -62,10 +61,12 @@ fn hides(mode: Mode, planes: u8, pair: u16) -> bool {
     (planes != 0) & (pair >= priority_codes(mode)[playfield])
 }
 
-/// Fills `registers` for the whole line.
-pub fn resolve(scene: &Scene, planes: &Dots, layer: &SpriteLayer, registers: &mut Dots) {
-    registers.fill(BORDER);
-    for (shown, mode) in scene.shown() {
+/// Fills `registers` for the whole line, and leaves in `planes` what hold-and-modify is to see.
+pub fn resolve(scene: &Scene, planes: &mut Dots, layer: &SpriteLayer, registers: &mut Dots) {
+    registers.fill(0);
+    let mut border_start = 0;
+    for (shown, mode) in scene.shown().filter(|(shown, _)| !shown.is_empty()) {
+        planes[std::mem::replace(&mut border_start, shown.end)..shown.start].fill(0);
         show_playfields(mode, &planes[shown.clone()], &mut registers[shown.clone()]);
         for covered in layer.covered.iter().map(|covered| overlap(covered, &shown)) {
             let sprite_dots = layer.bits[covered.clone()].iter().zip(&layer.attached[covered.clone()]);
@@ -76,5 +77,11 @@ pub fn resolve(scene: &Scene, planes: &Dots, layer: &SpriteLayer, registers: &mu
                 *register = select_unpredictable(shows, SPRITE | colour, *register);
             }
         }
+        if mode.holds_and_modifies() && mode.is_dual() {
+            planes[shown]
+                .iter_mut()
+                .for_each(|planes| *planes = *planes & !15 | dual_register(mode, *planes));
+        }
     }
+    planes[border_start..].fill(0);
 }

@@ -151,6 +151,7 @@ impl Replay<'_> {
         let Cycle { pc, opcode, .. } = self.wait.pass.cycles[self.next];
         let (sp, supervisor, now) =
             (self.cpu.registers[15], self.cpu.is_supervisor(), self.instruction_start);
+        // A watcher that lets a step be skipped does not pause on it.
         watcher.may_skip(self.wait.pass.code.clone())
             && !watcher.stepped(Step { pc, opcode, executes: true, sp, supervisor, now })
     }
@@ -159,7 +160,9 @@ impl Replay<'_> {
     #[inline]
     fn cross_calm(&mut self) -> bool {
         // A leap must cover two passes, to replace all the readings that are kept.
-        if !self.board.may_be_calm_for(2 * self.wait.pass.clocks) || !self.is_sure_to_go_on() {
+        if !self.board.may_be_calm_for(2 * self.wait.pass.clocks, &self.wait.pass.polls)
+            || !self.is_sure_to_go_on()
+        {
             return true;
         }
         let Some(calm) = self.board.calm(&self.wait.pass.code, &self.wait.pass.polls) else { return true };

@@ -107,6 +107,11 @@ impl Watcher {
         self.context.clock.moment(clock)
     }
 
+    /// Whether something that DMA does could pause the run.
+    pub(crate) fn watches_dma(&self) -> bool {
+        self.findings_seen.is_some() || !self.watchpoints.is_empty()
+    }
+
     /// The calls that have not returned, outermost first.
     pub fn calls(&self) -> &[Call] {
         self.context.calls.calls()
@@ -334,7 +339,10 @@ impl Observer for Watcher {
     }
 
     fn may_skip(&self, code: Range<u32>) -> bool {
-        self.profile.is_none() && !self.pausing && !self.breakpoints.iter().any(|at| code.contains(at))
+        self.profile.is_none()
+            && !self.pausing
+            && self.findings_seen.is_none_or(|seen| seen == self.findings().len())
+            && !self.breakpoints.iter().any(|at| code.contains(at))
     }
 
     fn frame_started(&mut self, frame: u64, now: u64) {
