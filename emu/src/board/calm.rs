@@ -178,8 +178,8 @@ impl Board {
             self.timetable.is_due(Event::Copper, time) && self.copper.step == Step::Second && first & 1 == 0;
         let is_loud =
             |register: &Register| matches!(register.unit, Unit::Paula | Unit::Blitter | Unit::Ports);
-        !self.timetable.is_due(Event::Devices, time)
-            && !(moves && registers::at(first & REGISTER_BITS as u16).is_some_and(is_loud))
+        let moves_loudly = moves && registers::at(first & REGISTER_BITS as u16).is_some_and(is_loud);
+        !moves_loudly && !self.timetable.is_due(Event::Devices, time)
     }
 
     fn take_lead(&mut self) {
