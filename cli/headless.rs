@@ -7,6 +7,7 @@ use hunker_assembler::{Diagnostic, Sources, Span};
 use hunker_emu::observe::Check;
 
 use crate::failure::{Failure, Outcome};
+use crate::findings::Reporter;
 use crate::program::{BuildLog, Setup};
 use crate::report;
 use crate::scenario::{Audience, Command, Goal, Goldens, Halt, Interpreter, Script};
@@ -77,6 +78,10 @@ impl Headless {
         if let Some(halt) = ran.err().filter(|halt| !matches!(halt, Halt::Stopped)) {
             report::say(&interpreter.explain(halt, &sources)?);
             interpreter.audience.failed = true;
+        }
+        let Session { program, machine, stop, .. } = &interpreter.session;
+        if stop.is_none() && !interpreter.audience.failed && machine.watcher().is_some() {
+            Reporter::new(program).stuck(machine).iter().for_each(|stuck| report::say(stuck));
         }
         Ok(Ended { session: interpreter.session, failed: interpreter.audience.failed })
     }

@@ -31,9 +31,12 @@ fn buffers_of(program: &Program, hunk: &Range<u32>) -> Vec<Buffer> {
         let is_code = statement.content == Content::Instruction;
         statement.content != Content::Padding && is_code != std::mem::replace(&mut in_code, is_code)
     });
-    let mut edges = vec![hunk.start, hunk.end];
+    let last = (1..=4).find_map(|back| program.sources.at(hunk.end.checked_sub(back)?));
+    let end = last.map_or(hunk.end, |last| last.addresses.end.clamp(hunk.start, hunk.end));
+    let mut edges = vec![hunk.start, end];
     edges.extend(labels.filter(divides).map(|label| label.address));
     edges.extend(changes.map(|statement| statement.addresses.start));
+    edges.retain(|&edge| edge <= end);
     edges.sort_unstable();
     edges.dedup();
     let buffer = |&[start, end]: &[u32; 2]| Buffer {

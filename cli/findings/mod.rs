@@ -3,6 +3,7 @@
 mod layout;
 mod numbers;
 mod stop;
+mod stuck;
 mod wording;
 
 use hunker_assembler::{Diagnostic, Span};
@@ -61,17 +62,14 @@ impl<'a> Reporter<'a> {
 
     /// Where the program is, for a run that has not got to where it should.
     pub fn spinning(&self, watcher: &Watcher) -> String {
-        let (address, calls) = self.in_program(watcher.pc(), watcher.calls());
-        let message = format!("the program is in {}", self.routine_around(address));
-        let diagnostic =
-            self.point(Diagnostic::warning("spinning", message), address, "it is here", watcher.moment());
-        let entered = calls.last().map(|call| watcher.moment_at(call.started).frame);
-        self.render(match entered.filter(|&frame| frame + 1 < watcher.moment().frame) {
-            Some(frame) => self
-                .with_calls(diagnostic, calls)
-                .note(format_args!("that call has not returned since frame {frame}")),
-            None => self.with_calls(diagnostic, calls),
-        })
+        self.render(self.whereabouts(watcher, "is in"))
+    }
+
+    /// Where the program is, if it waits for something that is not coming.
+    pub fn stuck(&self, machine: &Machine) -> Option<String> {
+        let waiting = stuck::in_endless_wait(machine)?;
+        let note = format!("{} more frames would not end this wait, nor would a button", stuck::PATIENCE);
+        Some(self.render(self.whereabouts(waiting.watcher()?, "is spinning in").note(note)))
     }
 
     /// One line for the next instruction and one for each call that led to it, innermost first.
@@ -83,6 +81,20 @@ impl<'a> Reporter<'a> {
             format!("#{depth} {}{}{note}\n", self.program.describe(address), source.unwrap_or_default())
         };
         [(watcher.pc(), false)].into_iter().chain(sites).enumerate().map(line).collect()
+    }
+
+    fn whereabouts(&self, watcher: &Watcher, verb: &str) -> Diagnostic {
+        let (address, calls) = self.in_program(watcher.pc(), watcher.calls());
+        let message = format!("the program {verb} {}", wording::quoted(self.routine_around(address)));
+        let now = watcher.moment();
+        let diagnostic = self.point(Diagnostic::warning("spinning", message), address, "it is here", now);
+        let diagnostic = self.with_calls(diagnostic, calls);
+        match calls.last().map(|call| watcher.moment_at(call.started).frame) {
+            Some(frame) if frame + 1 < now.frame => {
+                diagnostic.note(format_args!("that call has not returned since frame {frame}"))
+            }
+            _ => diagnostic,
+        }
     }
 
     fn render(&self, diagnostic: Diagnostic) -> String {

@@ -29,7 +29,7 @@ pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnost
     // The exception or the library call is itself on the call stack by now.
     let calls = watcher.calls();
     let entry = calls.iter().rposition(|call| Some(call.site) == stop.address());
-    let (innermost, outer) = reporter.in_program(watcher.pc(), calls);
+    let (innermost, outer) = reporter.in_program(stop.address().unwrap_or(watcher.pc()), calls);
     let (address, calls, at) = match (stop.address().filter(|&address| reporter.owns(address)), entry) {
         (Some(address), Some(entry)) => (address, &calls[..entry], watcher.moment_at(calls[entry].started)),
         (address, _) => (address.unwrap_or(innermost), outer, watcher.moment()),
@@ -45,6 +45,7 @@ pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnost
         diagnostic =
             diagnostic.note(format_args!("that address is `{}`", reporter.program.describe(address)));
     }
+    let calls = if reporter.owns(address) { calls } else { &[] };
     reporter.with_calls(diagnostic, calls).help(help)
 }
 
@@ -57,8 +58,9 @@ fn later_instruction(program: &Program, stop: &Stop) -> Option<String> {
     let (memory, hunk) =
         program.hunks.iter().zip(&program.executable.hunks).find(|(it, _)| it.contains(&pc))?;
     let instruction = disassemble(hunk.data.get((pc - memory.start) as usize..)?, pc, Cpus::EVERY)?;
+    let text = instruction.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
     (!instruction.cpus.meets(Cpus::M68000))
-        .then(|| format!("`{instruction}` needs a {}, and this machine has a 68000", instruction.cpus))
+        .then(|| format!("`{text}` needs a {}, and this machine has a 68000", instruction.cpus))
 }
 
 fn advice(exception: Exception) -> &'static str {

@@ -188,7 +188,7 @@ fn overrun(program: &Program, dma: Dma, memory: &Range<u32>, buffer: Option<&Ran
         Dma::Sprite(_) => ("fetched from here", "VSTOP must be VSTART plus the number of lines"),
         Dma::Audio(_) | Dma::Copper(_) => ("set here, and used", "the length counts words, not bytes"),
     };
-    let sizes = buffer.filter(|_| starts_within).map(|buffer| {
+    let sizes = buffer.filter(|buffer| buffer.start == memory.start).map(|buffer| {
         let (covered, held) = (counted(memory.len() as u64, "byte"), grouped(buffer.len() as u64));
         format!("it covers {covered}, and the buffer has {held}: ")
     });
@@ -249,8 +249,10 @@ fn lines_named(first: u16, last: u16) -> String {
 
 /// A label in backquotes, or a bare address.
 pub fn place(program: &Program, address: u32) -> String {
-    let name =
-        label_at(program, address).map_or_else(|| program.describe(address), |label| label.name.clone());
+    quoted(label_at(program, address).map_or_else(|| program.describe(address), |label| label.name.clone()))
+}
+
+pub fn quoted(name: String) -> String {
     if name.starts_with('$') { name } else { format!("`{name}`") }
 }
 

@@ -30,6 +30,23 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
     ),
     ("blit-past", &[("#screen+40*60", "#screen+40*240")], "dma-overrun", SMALL_BLIT),
     ("blit-into-next", &[(CLEAR, "#60<<6|20,$58")], "dma-overrun", "#60<<6"),
+    (
+        "blit-into-variable",
+        &[("spare:", "score:\tds.b 40\nspare:"), (CLEAR, "#51<<6|20,$58")],
+        "dma-overrun",
+        "#51<<6",
+    ),
+    (
+        "blit-into-code",
+        &[
+            ("code,code", "code,code_c"),
+            ("#scratch,", "#unused_code,"),
+            (CLEAR, "#1<<6|1,$58"),
+            ("point:", "unused_code:\tnop\npoint:"),
+        ],
+        "dma-overrun",
+        "#1<<6",
+    ),
     ("blit-source", &[(SMALL_BLIT, "#48<<6|1,$58")], "dma-overrun", "#48<<6"),
     ("short-plane", &[("ds.b\t40*256", "ds.b\t40*200")], "dma-overrun", "$e2"),
     (
@@ -75,6 +92,10 @@ const HARMLESS: &[(&str, Edits)] = &[
     (
         "a prefetch before the plane",
         &[("$92,$38", "$92,$30"), ("$108,0", "$108,-2"), ("#screen,d0", "#screen-2,d0")],
+    ),
+    (
+        "a plane that starts in its guard",
+        &[("spare:\tds.b\t40*50", "spare:\tds.b 2\n\tds.b 80"), ("#screen,d0", "#screen-80,d0")],
     ),
     ("a prefetch past the plane", &[("$94,$d0", "$94,$d8"), ("$108,0", "$108,-2")]),
     ("one clear for two labels", &[(CLEAR, "#100<<6|20,$58")]),
@@ -178,6 +199,16 @@ fn a_finding_in_a_macro_shows_the_call() {
         (COUNT, "poke $40000"),
     ]);
     insta::assert_snapshot!(Project::new().with("game.asm", source).hunker(RUN).stderr);
+}
+
+#[test]
+fn a_wait_that_cannot_end_is_pointed_out() {
+    let run =
+        |edits| Project::new().with("game.asm", edited(edits)).hunker("run game.asm --frames 5").succeeds();
+    insta::assert_snapshot!(run(&[("$83e1", "$83a1")]).stderr);
+    for waits_for_its_user in [&[(COUNT, ".idle:\tbtst #6,$bfe001\n\tbne .idle")], &[(COUNT, ".stay:\tbra.s .stay")]] {
+        assert_eq!(run(waits_for_its_user).stderr, "");
+    }
 }
 
 #[test]

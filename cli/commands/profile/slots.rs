@@ -17,9 +17,9 @@ const OWNERS: [(Option<SlotOwner>, &str, Rgb); 8] = [
     (Some(SlotOwner::Copper), "copper", [0xf0, 0xe4, 0x42]),
     (Some(SlotOwner::Blitter), "blitter", [0xd5, 0x5e, 0x00]),
     (Some(SlotOwner::Audio), "audio", [0xff, 0xff, 0xff]),
-    (Some(SlotOwner::Cpu), "CPU", [0x00, 0x9e, 0x73]),
+    (Some(SlotOwner::Cpu), "CPU", [0x00, 0x54, 0x3e]),
     (Some(SlotOwner::Refresh), "refresh", [0x80, 0x80, 0x80]),
-    (None, "free", [0x28, 0x28, 0x30]),
+    (None, "free", [0x20, 0x20, 0x26]),
 ];
 
 /// Pixels across and down for one slot.
