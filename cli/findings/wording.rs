@@ -80,8 +80,11 @@ pub fn of(program: &Program, fault: &Fault) -> Wording {
         .pointer_there(Dma::Blitter(3)),
         Fault::Endless { dma: dma @ Dma::Copper(_), start, reached } => Wording::new(
             format!("the copper list at {} has no end", place(*start)),
-            "the copper ran on past this",
-            format!("end the list with `dc.w $ffff,$fffe`; what is at {} is not part of it", place(*reached)),
+            "the copper had met no end by here",
+            format!(
+                "end the list with `dc.w $ffff,$fffe`; it runs on to {}, where there is no instruction",
+                place(*reached)
+            ),
         )
         .pointer_there(*dma),
         Fault::Endless { dma, start, .. } => Wording::new(

@@ -56,6 +56,7 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
         "$e0(a5)",
     ),
     ("endless-list", &[("\tdc.w\t$ffff,$fffe\n", "")], "dma-overrun", "$13e"),
+    ("long-end", &[("dc.w\t$ffff,$fffe", "dc.l\t$ffff,$fffe")], "dma-overrun", "$ffff,$fffe"),
     ("endless-sprite", &[("\tdc.w\t0,0 ; ends the ball\n", "")], "dma-overrun", "$ffff,0,$ffff,0"),
     ("tall-sprite", &[("$8080,$8200", "$8080,$9000")], "dma-overrun", "$8080"),
     ("length-in-bytes", &[("#4,$a4", "#8,$a4")], "dma-overrun", "$a4"),
@@ -206,7 +207,9 @@ fn a_wait_that_cannot_end_is_pointed_out() {
     let run =
         |edits| Project::new().with("game.asm", edited(edits)).hunker("run game.asm --frames 5").succeeds();
     insta::assert_snapshot!(run(&[("$83e1", "$83a1")]).stderr);
-    for waits_for_its_user in [&[(COUNT, ".idle:\tbtst #6,$bfe001\n\tbne .idle")], &[(COUNT, ".stay:\tbra.s .stay")]] {
+    for waits_for_its_user in
+        [&[(COUNT, ".idle:\tbtst #6,$bfe001\n\tbne .idle")], &[(COUNT, ".stay:\tbra.s .stay")]]
+    {
         assert_eq!(run(waits_for_its_user).stderr, "");
     }
 }

@@ -103,7 +103,8 @@ impl Copper {
             COP1LCH..0x200 => None,
             BLTCON0..COP1LCH if shadow.value(COPCON) & CDANG != 0 => None,
             register @ BLTCON0..COP1LCH => Some((Fault::CopperBarred { register }, at)),
-            _ => endless(at),
+            _ if at == self.buffer.start => endless(at),
+            _ => Some((Fault::Endless { dma: list.dma, start: list.target, reached: at }, at)),
         }
     }
 }
