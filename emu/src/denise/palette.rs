@@ -52,9 +52,17 @@ impl Palette {
     }
 
     fn look_up(&self, registers: &[u8], dots: &mut [Dot]) {
-        for (dot, &register) in dots.iter_mut().zip(registers) {
-            *dot = self.colour(register).to_le_bytes();
+        let dot = |register: u8| self.colour(register).to_le_bytes();
+        let ((blocks, rest), (dot_blocks, dots)) = (registers.as_chunks::<16>(), dots.as_chunks_mut::<16>());
+        for (dots, block) in dot_blocks.iter_mut().zip(blocks) {
+            // Most of most pictures is flat colour.
+            if *block == [block[0]; 16] {
+                *dots = [dot(block[0]); 16];
+            } else {
+                dots.iter_mut().zip(block).for_each(|(place, &register)| *place = dot(register));
+            }
         }
+        dots.iter_mut().zip(rest).for_each(|(place, &register)| *place = dot(register));
     }
 
     /// The two highest planes say whether the other four are a register, or the blue, red or green of
