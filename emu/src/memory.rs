@@ -225,12 +225,15 @@ impl Memory {
         }
     }
 
-    /// Whether two ranges of addresses, neither of them empty, share a byte of chip RAM.
+    /// Whether a range of addresses, which may wrap, holds the byte of chip RAM at this address.
+    #[inline]
+    pub(crate) fn chip_holds(&self, range: &Range<u32>, address: u32) -> bool {
+        address.wrapping_sub(range.start) & (self.sizes.chip - 1) < range.end.wrapping_sub(range.start)
+    }
+
+    /// True whenever two ranges of addresses share a byte of chip RAM.
     #[inline]
     pub(crate) fn chip_overlaps(&self, one: &Range<u32>, other: &Range<u32>) -> bool {
-        let holds = |range: &Range<u32>, address: u32| {
-            address.wrapping_sub(range.start) & (self.sizes.chip - 1) < range.end.wrapping_sub(range.start)
-        };
-        holds(one, other.start) | holds(other, one.start)
+        self.chip_holds(one, other.start) | self.chip_holds(other, one.start)
     }
 }

@@ -101,9 +101,9 @@ impl Copper {
 
     /// Takes the next step. `word` is the one at `pc`, if the step [uses the bus](Self::uses_bus).
     /// Gives the register and value of a MOVE that is complete.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, word: u16, beam: Position, blitting: bool) -> Option<(u16, u16)> {
-        let [first, second] = self.instruction;
+        let (first, second) = (self.instruction[0], self.instruction[1]);
         let blitter_holds = blitting && second & BFD == 0;
         self.step = match self.step {
             Step::First => {

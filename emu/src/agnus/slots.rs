@@ -114,6 +114,8 @@ pub struct SlotMap {
     wait: [u8; 256],
     /// Free slots earlier in the line.
     free_before: [u8; 256],
+    /// The colour clocks of the free slots, in order, and then of the end of the line.
+    free: [u8; 256],
     origin: Origin,
     at_end: Sequencer,
 }
@@ -138,16 +140,29 @@ impl SlotMap {
         for h in fetches.iter().map(|fetch| fetch.h).chain(REFRESH) {
             taken[usize::from(h)] = true;
         }
-        let (mut wait, mut free_before) = ([0; 256], [0; 256]);
-        for h in 0..LINE_CLOCKS {
-            free_before[h + 1] = free_before[h] + u8::from(!taken[h]);
-            let h = LINE_CLOCKS - 1 - h;
-            wait[h] = if taken[h] { wait[h + 1] + 1 } else { 0 };
+        let (mut wait, mut free_before, mut free) = ([0; 256], [0; 256], [LINE_CLOCKS as u8; 256]);
+        for (place, h) in free.iter_mut().zip((0..LINE_CLOCKS as u8).filter(|&h| !taken[usize::from(h)])) {
+            *place = h;
+        }
+        for h in 0..255 {
+            free_before[h + 1] = free_before[h] + u8::from(taken.get(h) == Some(&false));
+            wait[h] = free[usize::from(free_before[h])].saturating_sub(h as u8);
         }
 
         let planes = fetches.iter().map(|fetch| usize::from(fetch.plane) + 1).max().unwrap_or(0);
         let (even_loads, run_start) = (even_loads(&fetches, planes), run_start.unwrap_or(u8::MAX));
-        Self { id, fetches, even_loads, planes, run_start, wait, free_before, origin, at_end: sequencer }
+        Self {
+            id,
+            fetches,
+            even_loads,
+            planes,
+            run_start,
+            wait,
+            free_before,
+            free,
+            origin,
+            at_end: sequencer,
+        }
     }
 
     #[inline]
@@ -160,10 +175,16 @@ impl SlotMap {
         self.wait(h) == 0
     }
 
-    /// Free slots from `from` up to, but not including, `to`.
+    /// How many slots before this colour clock are free.
     #[inline]
-    pub fn free_between(&self, from: u8, to: u8) -> u32 {
-        (self.free_before[usize::from(to)] - self.free_before[usize::from(from)]).into()
+    pub fn free_before(&self, h: u8) -> u8 {
+        self.free_before[usize::from(h)]
+    }
+
+    /// The colour clock of the free slot that has this many before it, or of the end of the line.
+    #[inline]
+    pub fn nth_free(&self, count: u8) -> u8 {
+        self.free[usize::from(count)]
     }
 
     pub fn is_refresh(h: u8) -> bool {

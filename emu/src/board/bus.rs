@@ -33,41 +33,28 @@ impl Board {
     #[inline(never)]
     fn contend(&mut self, asked: u64) -> u64 {
         self.catch_up();
-        self.coast_until(asked);
         let mut time = asked;
-        loop {
-            if time < self.lead.until {
-                if self.was_free(time) {
-                    break;
-                }
-                time += 1;
-            } else if time >= self.timetable.next() {
-                self.cpu_asked = asked;
-                self.run_events(time);
-                self.cpu_asked = NEVER;
-                if self.is_free(time) {
-                    break;
-                }
-                time += 1;
-            } else if let wait @ 1.. = self.planes.slots.map.wait(self.beam.h(time)) {
-                time = self.timetable.next().min(time + wait);
-            } else if !self.blitter_coasts() || self.blitter_yields(asked, time) {
-                self.blitter.clock = self.blitter.clock.max(time + 1);
-                break;
-            } else if self.blitter.takes_every_slot() && !self.blitter_yields(asked, NEVER) {
-                time = self.timetable.next();
-            } else {
-                self.blitter.clock = time + 1;
-                if !self.blitter.coast_one() {
-                    break;
-                }
-                time += 1;
+        while time < self.lead.until {
+            if self.was_free(time) {
+                return time;
             }
+            time += 1;
         }
-        if self.stepped {
-            self.take_slot(SlotOwner::Cpu, time);
+        loop {
+            if let Some(slot) = self.grant_before_event(asked, time) {
+                return slot;
+            }
+            // Every slot until then goes to a bitplane or to the blitter.
+            time = self.timetable.next();
+            self.cpu_asked = asked;
+            self.run_events(time);
+            self.cpu_asked = NEVER;
+            if self.is_free(time) {
+                self.take_slot(SlotOwner::Cpu, time);
+                return time;
+            }
+            time += 1;
         }
-        time
     }
 
     /// Spends a bus cycle on the E clock, and gives the time at which a CIA sees it.
@@ -83,9 +70,9 @@ impl Board {
     fn read(&mut self, address: u32) -> u16 {
         match self.memory.region(address) {
             Region::Chip => {
-                let time = self.chip_cycle();
+                self.chip_cycle();
                 if self.blitter.may_write(address, &self.memory) {
-                    self.settle_blit(time);
+                    self.settle_blit();
                 }
                 self.memory.chip_word(address)
             }
@@ -137,7 +124,9 @@ impl Board {
         match self.memory.region(address) {
             Region::Chip => {
                 let time = self.chip_cycle();
-                self.settle_blit(time);
+                if self.blitter.may_touch(address, &self.memory) {
+                    self.settle_blit();
+                }
                 let (h, written) = (self.beam.h(time), address & !1..(address & !1) + 2);
                 if self.planes.is_behind(h) && self.planes.may_read(written, &self.memory) {
                     self.fetch_planes(h);

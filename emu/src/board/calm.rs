@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Board;
-use super::bus::REGISTER_BITS;
+use super::bus::{CIA_REGISTER_BITS, REGISTER_BITS};
 use super::timetable::Event;
 use crate::agnus::LINE_CLOCKS;
 use crate::agnus::beam::{COUNTER_LEAD, LINE_LAG};
@@ -16,8 +16,6 @@ use crate::registers::{self, *};
 
 /// The colour clock from which the CPU reads the next line's number.
 const LINE_NUMBER_STEPS: u8 = LINE_CLOCKS as u8 - COUNTER_LEAD + LINE_LAG;
-/// The address bits that choose a CIA's register. With none set it is port A, which has the buttons.
-const CIA_REGISTER_BITS: u32 = 0xf00;
 /// Colour clocks in one cycle of the CIAs' clock.
 const E_CLOCK: u64 = 5;
 
@@ -173,7 +171,7 @@ impl Board {
     /// Whether the next events can neither interrupt the CPU, nor start the blitter, nor change an input.
     #[inline]
     fn is_quiet(&self) -> bool {
-        let (time, [first, _]) = (self.timetable.next(), self.copper.instruction);
+        let (time, first) = (self.timetable.next(), self.copper.instruction[0]);
         let moves =
             self.timetable.is_due(Event::Copper, time) && self.copper.step == Step::Second && first & 1 == 0;
         let is_loud =
@@ -185,7 +183,12 @@ impl Board {
     fn take_lead(&mut self) {
         while self.timetable.next() < self.beam.time(LINE_NUMBER_STEPS) && self.is_quiet() {
             let time = self.timetable.next();
-            self.run_events(time);
+            if self.timetable.is_any_rare_due(time) || self.timetable.is_due(Event::FixedSlot, time) {
+                self.run_events(time);
+            } else {
+                self.run_copper(time);
+                self.timetable.refresh();
+            }
             let h = usize::from(self.beam.h(time));
             self.lead.taken[h / 64] |= u64::from(self.taken_slot == time) << (h % 64);
             self.lead.until = time + 1;

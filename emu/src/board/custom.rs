@@ -62,7 +62,7 @@ impl Board {
 
     pub(super) fn read_custom(&mut self, offset: u16, time: u64) -> u16 {
         match offset {
-            DMACONR if self.blitter.is_zero() => self.settle_blit(time),
+            DMACONR if self.blitter.is_zero() => self.settle_blit(),
             CLXDAT => return self.denise.take_clxdat(),
             ADKCONR..=INTREQR => self.run_devices(time),
             BLTDDAT..DSKPTH => {}
@@ -85,16 +85,17 @@ impl Board {
         self.store_custom(offset, value, writer, time);
     }
 
+    #[inline(never)]
     fn report_write(&mut self, offset: u16, value: u16, writer: Writer, time: u64) {
         if let DIWSTRT..=DMACON | BPL1PTH..=BPL2MOD = offset {
             self.fetch_planes(self.beam.h(time));
         } else if let BLTCON0..=BLTADAT = offset {
-            self.settle_blit(time);
+            self.settle_blit();
         }
         self.tell(|watcher| watcher.register_written(offset, value, writer, time));
     }
 
-    #[inline]
+    #[inline(always)]
     fn store_custom(&mut self, offset: u16, value: u16, writer: Writer, time: u64) {
         self.written[usize::from(offset / 2) & 0xff] = value;
         match registers::at(offset).map(|register| (register.unit, register.access)) {
@@ -109,6 +110,7 @@ impl Board {
         self.line.writes.push(Write { h: self.beam.h(time), register, value });
     }
 
+    #[inline(never)]
     fn write_unit(&mut self, unit: Unit, offset: u16, value: u16, writer: Writer, time: u64) {
         match (unit, offset) {
             (Unit::Agnus, DMACON) => {
@@ -152,7 +154,7 @@ impl Board {
     }
 
     fn write_blitter(&mut self, offset: u16, value: u16, time: u64) {
-        self.settle_blit(time);
+        self.settle_blit();
         if offset == BLTSIZE {
             let blit = self.blitter.start(value, time + REGISTER_DELAY);
             self.tell(|watcher| watcher.blit_started(&blit, time));
@@ -215,7 +217,7 @@ impl Board {
             _ => {}
         }
         let h = self.beam.h(time);
-        self.settle_blit(time);
+        self.settle_blit();
         self.fetch_planes(h);
         match change {
             Change::Register(offset, value) => self.planes.write(offset, value, h),

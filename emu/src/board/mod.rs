@@ -148,7 +148,7 @@ impl Board {
     pub fn settle(&mut self) {
         self.catch_up();
         self.coast_until(self.now + 1);
-        self.settle_blit(self.now);
+        self.settle_blit();
         self.fetch_planes(self.beam.h(self.now) + 1);
         self.run_devices(self.now);
     }
@@ -159,11 +159,8 @@ impl Board {
         while self.timetable.next() <= until {
             let time = self.timetable.next();
             self.coast_until(time);
-            if self.timetable.is_due(Event::Line, time) {
-                self.next_line(time);
-            }
-            if self.timetable.is_due(Event::Register, time) {
-                self.deliver_changes(time);
+            if self.timetable.is_any_rare_due(time) {
+                self.run_events_before_dma(time);
             }
             if self.timetable.is_due(Event::FixedSlot, time) {
                 self.run_fixed_slot(time);
@@ -174,14 +171,31 @@ impl Board {
             if self.blitter.is_active() {
                 self.run_blitter(time);
             }
-            if self.timetable.is_due(Event::Devices, time) {
-                self.run_devices(time);
-            }
-            if self.stepped {
-                self.tick(time);
+            if self.timetable.is_any_rare_due(time) {
+                self.run_events_after_dma(time);
             }
             self.reschedule();
         }
+    }
+
+    #[inline(never)]
+    fn run_events_before_dma(&mut self, time: u64) {
+        if self.timetable.is_due(Event::Line, time) {
+            self.next_line(time);
+        }
+        if self.timetable.is_due(Event::Register, time) {
+            self.deliver_changes(time);
+        }
+    }
+
+    #[inline(never)]
+    fn run_events_after_dma(&mut self, time: u64) {
+        if self.timetable.is_due(Event::Tick, time) {
+            self.report_mapped_slot(time);
+            self.fetch_planes(self.beam.h(time) + 1);
+            self.timetable.set(Event::Tick, time + 1);
+        }
+        self.run_devices(time);
     }
 
     /// Must follow any change to the timetable or to the blitter.
@@ -192,16 +206,8 @@ impl Board {
         self.calm_until = if self.blitter.is_active() { 0 } else { self.timetable.next() };
     }
 
-    #[cold]
-    fn tick(&mut self, time: u64) {
-        self.report_mapped_slot(time);
-        self.fetch_planes(self.beam.h(time) + 1);
-        self.run_devices(time);
-        self.timetable.set(Event::Tick, time + 1);
-    }
-
     fn next_line(&mut self, time: u64) {
-        self.settle_blit(time - 1);
+        self.settle_blit();
         self.fetch_planes(LINE_CLOCKS as u8);
         self.denise.draw_line(&self.line);
         if let Some(watcher) = &mut self.watcher {

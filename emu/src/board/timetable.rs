@@ -8,26 +8,30 @@ pub enum Event {
     Line,
     /// A write reaches a register that takes some clocks to respond.
     Register,
+    /// Something changes in Paula or a CIA.
+    Devices,
+    /// The next colour clock, in stepped mode.
+    Tick,
     /// An audio channel or a sprite uses one of its slots.
     FixedSlot,
     Copper,
     /// The earliest that the blitter could have a cycle that is more than counting.
     Blitter,
-    /// Something changes in Paula or a CIA.
-    Devices,
-    /// The next colour clock, in stepped mode.
-    Tick,
 }
+
+/// The kinds before this come at most a few times a line; the others can come on every other clock.
+const FIRST_FREQUENT: usize = Event::FixedSlot as usize;
 
 #[derive(Clone, Debug)]
 pub struct Timetable {
-    due: [u64; Event::Tick as usize + 1],
+    due: [u64; Event::Blitter as usize + 1],
+    next_rare: u64,
     next: u64,
 }
 
 impl Default for Timetable {
     fn default() -> Self {
-        Self { due: [NEVER; _], next: NEVER }
+        Self { due: [NEVER; _], next_rare: NEVER, next: NEVER }
     }
 }
 
@@ -43,13 +47,22 @@ impl Timetable {
         self.due[event as usize] <= time
     }
 
+    /// Whether any event is due that is not a slot of DMA.
+    #[inline]
+    pub fn is_any_rare_due(&self, time: u64) -> bool {
+        self.next_rare <= time
+    }
+
     #[inline]
     pub fn set(&mut self, event: Event, time: u64) {
         self.due[event as usize] = time;
+        if (event as usize) < FIRST_FREQUENT {
+            self.next_rare = self.due[..FIRST_FREQUENT].iter().copied().fold(NEVER, u64::min);
+        }
     }
 
     #[inline]
     pub fn refresh(&mut self) {
-        self.next = self.due.into_iter().fold(NEVER, u64::min);
+        self.next = self.due[FIRST_FREQUENT..].iter().copied().fold(self.next_rare, u64::min);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::datapath::*;
-use super::sequence::{Cycle, Sequence};
+use super::sequence::Cycle;
 use crate::memory::Memory;
 
 impl Datapath {
@@ -23,17 +23,25 @@ impl Datapath {
         true
     }
 
-    /// The same cycles, a word at a time, on a copy that can live in the host's registers.
-    pub(super) fn copy_words(&mut self, words: u32, sequence: &Sequence, memory: &mut Memory) {
-        let channels = [Cycle::A, Cycle::B, Cycle::C, Cycle::D].map(|cycle| (cycle, sequence.has(cycle)));
+    /// The same cycles, a word at a time.
+    pub(super) fn copy_words(&mut self, words: u32, channels: [bool; 4], memory: &mut Memory) {
+        // Clears, copies and cookie cuts each get a loop that has no tests of the channels.
+        match channels {
+            [false, false, false, true] => self.run_words(words, [false, false, false, true], memory),
+            [true, false, false, true] => self.run_words(words, [true, false, false, true], memory),
+            [true, true, true, true] => self.run_words(words, [true; 4], memory),
+            _ => self.run_words(words, channels, memory),
+        }
+    }
+
+    /// Works on a copy, which can live in the host's registers.
+    #[inline(always)]
+    fn run_words(&mut self, words: u32, channels: [bool; 4], memory: &mut Memory) {
         let mut data = *self;
         for _ in 0..words {
-            for (cycle, used) in channels {
-                if used {
-                    data.area_cycle(cycle, memory);
-                }
-            }
-            data.finish_word(channels[D].1);
+            let mut run = |channel: usize, cycle| channels[channel] && data.area_cycle(cycle, memory);
+            _ = [run(A, Cycle::A), run(B, Cycle::B), run(C, Cycle::C), run(D, Cycle::D)];
+            data.finish_word(channels[D]);
         }
         *self = data;
     }
@@ -89,11 +97,14 @@ impl Datapath {
         if self.bltcon1 & EFE == 0 { filled | word } else { filled }
     }
 
-    /// The addresses that D could write in its next `words` words.
-    pub(super) fn area_reach(&self, words: u32) -> Range<u32> {
-        let modulos = (words / self.width + 1) as i32 * i32::from(self.modulos[D]);
-        let (back, ahead) = (modulos.min(0), 2 * words as i32 + modulos.max(0));
-        let (low, high) = if self.bltcon1 & DESC == 0 { (back, ahead) } else { (-ahead, -back) };
-        self.pointers[D].wrapping_add_signed(low)..self.pointers[D].wrapping_add_signed(high + 2)
+    /// The addresses that each channel could touch in its next `words` words.
+    pub(super) fn area_reach(&self, words: u32) -> [Range<u32>; 4] {
+        let rows = (words / self.width + 1) as i32;
+        std::array::from_fn(|channel| {
+            let (pointer, modulos) = (self.pointers[channel], rows * i32::from(self.modulos[channel]));
+            let (back, ahead) = (modulos.min(0), 2 * words as i32 + modulos.max(0));
+            let (low, high) = if self.bltcon1 & DESC == 0 { (back, ahead) } else { (-ahead, -back) };
+            pointer.wrapping_add_signed(low)..pointer.wrapping_add_signed(high + 2)
+        })
     }
 }

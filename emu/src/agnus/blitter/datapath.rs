@@ -1,5 +1,6 @@
 //! The blitter's registers, and the logic that both its modes share.
 
+use crate::memory::ADDRESS_MASK;
 use crate::observe::Blit;
 use crate::registers::{self, *};
 
@@ -85,7 +86,14 @@ impl Datapath {
         self.height = u32::from((bltsize >> 6).wrapping_sub(1) & 1023) + 1;
         (self.column, self.result, self.ones) = (0, None, 0);
         let Self { bltcon0, bltcon1, pointers, modulos, width, height, .. } = *self;
-        Blit { bltcon0, bltcon1, pointers, modulos, width, height }
+        Blit {
+            bltcon0,
+            bltcon1,
+            pointers: pointers.map(|pointer| pointer & ADDRESS_MASK),
+            modulos,
+            width,
+            height,
+        }
     }
 
     /// Gives the number of words or pixels to do.

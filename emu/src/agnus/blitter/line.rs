@@ -86,12 +86,17 @@ impl Datapath {
         self.pointers[channel] = self.pointers[channel].wrapping_add_signed(bytes);
     }
 
-    /// The addresses that D could write in its next `pixels` pixels.
-    pub(super) fn line_reach(&self, pixels: u32) -> Range<u32> {
-        if self.pointers[C] != self.pointers[D] {
-            return 0..u32::MAX;
-        }
-        let radius = pixels * (u32::from(self.modulos[C].unsigned_abs()) + 2);
-        self.pointers[C].wrapping_sub(radius)..self.pointers[C].wrapping_add(radius)
+    /// The addresses that each channel could touch in its next `pixels` pixels.
+    pub(super) fn line_reach(&self, pixels: u32) -> [Range<u32>; 4] {
+        let around = |channel: usize| {
+            let radius = pixels * (u32::from(self.modulos[channel].unsigned_abs()) + 2);
+            self.pointers[channel].wrapping_sub(radius)..self.pointers[channel].wrapping_add(radius)
+        };
+        [
+            0..0,
+            around(B),
+            around(C),
+            if self.pointers[C] == self.pointers[D] { around(C) } else { 0..u32::MAX },
+        ]
     }
 }

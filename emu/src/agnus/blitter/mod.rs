@@ -14,8 +14,8 @@ mod sequence;
 
 use std::ops::Range;
 
-use datapath::Datapath;
-use sequence::{Cycle, Sequence};
+use datapath::{D, Datapath};
+use sequence::Sequence;
 
 use super::LINE_CLOCKS;
 use crate::memory::Memory;
@@ -48,20 +48,30 @@ pub struct Blitter {
     settled: u32,
     /// The values of `elapsed` at which the blitter may coast.
     coasting: Range<u32>,
-    /// Where it may write before the line ends.
-    reach: Range<u32>,
+    /// How far into its word the data is.
+    phase: u32,
+    /// What each channel may read or write before the line ends.
+    reach: [Range<u32>; 4],
 }
 
 impl Blitter {
     /// Any register but `BLTSIZE`.
     pub fn write(&mut self, offset: u16, value: u16) {
         self.data.write(offset, value);
+        if matches!(self.stage, Stage::Requesting | Stage::Starting) {
+            self.choose_sequence();
+        }
+    }
+
+    fn choose_sequence(&mut self) {
+        self.sequence = *Sequence::of(self.data.bltcon0, self.data.bltcon1);
     }
 
     /// `BLTSIZE` is written. The first slot on offer will be the one at `clock`.
     pub fn start(&mut self, bltsize: u16, clock: u64) -> Blit {
         (self.stage, self.clock) = (Stage::Requesting, clock);
-        (self.elapsed, self.settled, self.coasting) = (0, 0, 0..0);
+        (self.elapsed, self.settled, self.phase, self.coasting) = (0, 0, 0, 0..0);
+        self.choose_sequence();
         self.data.set_size(bltsize)
     }
 
@@ -98,31 +108,23 @@ impl Blitter {
         self.elapsed += slots;
     }
 
-    /// Coasts over one free slot. True if the blitter took it.
+    /// How many slots in a row a coasting blitter takes after this many more. 255 stands for all.
     #[inline]
-    pub fn coast_one(&mut self) -> bool {
-        self.elapsed += 1;
-        self.sequence.takes_slot(self.elapsed - 1)
-    }
-
-    /// Whether a coasting blitter takes every slot that it is offered.
-    #[inline]
-    pub fn takes_every_slot(&self) -> bool {
-        self.sequence.takes_every_slot()
+    pub fn run_after(&self, slots: u32) -> u8 {
+        self.sequence.run(self.elapsed + slots)
     }
 
     /// Whether the next cycle has to wait for a free slot.
     pub fn needs_slot(&self) -> bool {
         match self.stage {
             Stage::Draining => false,
-            Stage::Flushing => self.sequence.ends_with_slot(),
+            Stage::Flushing => self.sequence.draws_line || self.sequence.channels[D],
             _ => true,
         }
     }
 
-    /// Runs one cycle, data and all. True if it took the bus.
+    /// Runs one cycle of a settled blitter, data and all. True if it took the bus.
     pub fn cycle(&mut self, memory: &mut Memory, plotted: &mut impl FnMut(u32)) -> bool {
-        self.settle(memory, plotted);
         match self.stage {
             Stage::Finished => {}
             Stage::Requesting => self.stage = Stage::Starting,
@@ -145,19 +147,22 @@ impl Blitter {
 
     fn begin(&mut self) {
         self.stage = Stage::Working;
-        self.sequence = Sequence::new(self.data.bltcon0, self.data.bltcon1);
-        self.total = self.data.begin(self.sequence.draws_line()) * self.sequence.len();
+        self.total = self.data.begin(self.sequence.draws_line) * self.sequence.len;
         // The first word has no result to write, and the last cycle changes the stage.
-        self.coasting = self.sequence.len()..self.total - 1;
+        self.coasting = self.sequence.len..self.total - 1;
+    }
+
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.settled == self.elapsed
     }
 
     /// Moves the data of all the cycles that have had their slot.
-    #[inline]
     pub fn settle(&mut self, memory: &mut Memory, plotted: &mut impl FnMut(u32)) {
-        while self.settled < self.elapsed {
-            let (length, behind) = (self.sequence.len(), self.elapsed - self.settled);
-            if behind >= length && self.sequence.phase(self.settled) == 0 && !self.sequence.draws_line() {
-                self.data.copy_words(behind / length, &self.sequence, memory);
+        while !self.is_settled() {
+            let (length, behind) = (self.sequence.len, self.elapsed - self.settled);
+            if self.phase == 0 && behind >= length && !self.sequence.draws_line {
+                self.data.copy_words(behind / length, self.sequence.channels, memory);
                 self.settled += behind / length * length;
             } else {
                 self.settle_cycle(memory, plotted);
@@ -165,31 +170,30 @@ impl Blitter {
         }
     }
 
+    #[inline]
     fn settle_cycle(&mut self, memory: &mut Memory, plotted: &mut impl FnMut(u32)) -> bool {
-        let phase = self.sequence.phase(self.settled);
-        let (cycle, ends_word) = (self.sequence.cycle(phase), phase + 1 == self.sequence.len());
-        self.settled += 1;
-        if self.sequence.draws_line() {
+        let (cycle, ends_word) = (self.sequence.cycle(self.phase), self.phase + 1 == self.sequence.len);
+        (self.settled, self.phase) = (self.settled + 1, if ends_word { 0 } else { self.phase + 1 });
+        if self.sequence.draws_line {
             return self.data.line_cycle(cycle, ends_word, memory, plotted);
         }
         let took_bus = self.data.area_cycle(cycle, memory);
         if ends_word {
-            self.data.finish_word(self.sequence.has(Cycle::D));
+            self.data.finish_word(self.sequence.channels[D]);
         }
         took_bus
     }
 
-    /// Works out where a settled blitter may write within one line's time.
+    /// Works out what a settled blitter may touch within one line's time, and gives what it may write.
     pub fn survey(&mut self) -> Range<u32> {
-        let draws_line = if self.stage == Stage::Requesting || self.stage == Stage::Starting {
-            Sequence::new(self.data.bltcon0, self.data.bltcon1).draws_line()
-        } else {
-            self.sequence.draws_line()
-        };
         // No sequence is shorter than two cycles, and one word may be under way.
         let words = LINE_CLOCKS as u32 / 2 + 2;
-        self.reach = if draws_line { self.data.line_reach(words) } else { self.data.area_reach(words) };
-        self.reach.clone()
+        self.reach =
+            if self.sequence.draws_line { self.data.line_reach(words) } else { self.data.area_reach(words) };
+        for (reach, is_used) in self.reach.iter_mut().zip(self.sequence.channels) {
+            reach.end = if is_used { reach.end } else { reach.start };
+        }
+        self.reach[D].clone()
     }
 
     /// How many working cycles have had their slot.
@@ -201,18 +205,24 @@ impl Blitter {
     /// Which of the slots offered next a coasting blitter takes, as a pattern that repeats.
     #[inline]
     pub fn appetite(&self) -> u16 {
-        self.sequence.slots_taken_from(self.elapsed)
+        self.sequence.pattern(self.elapsed)
     }
 
     /// Whether a write to any of these addresses may be among those that have not settled.
     #[inline]
     pub fn may_write_in(&self, addresses: &Range<u32>, memory: &Memory) -> bool {
-        self.is_active() && memory.chip_overlaps(&self.reach, addresses)
+        self.is_active() && memory.chip_overlaps(&self.reach[D], addresses)
     }
 
     /// Whether a write to this address may be among those that have not settled.
     #[inline]
     pub fn may_write(&self, address: u32, memory: &Memory) -> bool {
-        self.may_write_in(&(address & !1..(address & !1).wrapping_add(2)), memory)
+        self.is_active() && memory.chip_holds(&self.reach[D], address)
+    }
+
+    /// Whether a read or a write of this address may be among those that have not settled.
+    #[inline]
+    pub fn may_touch(&self, address: u32, memory: &Memory) -> bool {
+        self.is_active() && self.reach.iter().any(|reach| memory.chip_holds(reach, address))
     }
 }

@@ -1,9 +1,11 @@
 //! The cycles that the blitter spends on each word, or on each pixel of a line.
 
+use std::sync::LazyLock;
+
 use super::datapath::{EFE, IFE, LINE, USEA, USEB, USEC, USED};
 
 /// Every sequence's length divides this.
-const PERIOD: u32 = 12;
+const PERIOD: usize = 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cycle {
@@ -20,78 +22,73 @@ pub enum Cycle {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sequence {
-    cycles: [Cycle; 6],
-    len: u32,
-    /// One bit for each cycle of a [`PERIOD`], set if it takes the slot.
-    takes: u16,
-    bltcon1: u16,
+    pub len: u32,
+    pub draws_line: bool,
+    /// Whether it has a cycle for A, B, C and D.
+    pub channels: [bool; 4],
+    /// The sequence, repeated.
+    cycles: [Cycle; PERIOD],
+    /// From each of those cycles on, how many in a row take their slots. 255 stands for all.
+    runs: [u8; PERIOD],
+    /// From each of those cycles on, one bit for each of a whole period that takes its slot.
+    patterns: [u16; PERIOD],
 }
 
+/// Area, fill and line mode, each for every choice of channels.
+static SEQUENCES: LazyLock<[[Sequence; 16]; 3]> = LazyLock::new(|| {
+    [0, IFE, LINE]
+        .map(|bltcon1| std::array::from_fn(|channels| Sequence::new(channels as u16 * USED, bltcon1)))
+});
+
 impl Sequence {
-    pub fn new(bltcon0: u16, bltcon1: u16) -> Self {
+    pub fn of(bltcon0: u16, bltcon1: u16) -> &'static Self {
+        let mode = if bltcon1 & LINE != 0 { 2 } else { usize::from(bltcon1 & (IFE | EFE) != 0) };
+        &SEQUENCES[mode][usize::from(bltcon0 / USED % 16)]
+    }
+
+    fn new(bltcon0: u16, bltcon1: u16) -> Self {
         use Cycle::*;
         let [a, b, c, d] = [USEA, USEB, USEC, USED].map(|channel| bltcon0 & channel != 0);
         let or_idle = |used, cycle| Some(if used { cycle } else { Idle });
-        let cycles = if bltcon1 & LINE != 0 {
+        let draws_line = bltcon1 == LINE;
+        let once = if draws_line {
             [Some(Idle), b.then_some(B), or_idle(c, C), Some(Idle), b.then_some(Hold), or_idle(c, D)]
         } else {
             // The result is worked out during C's cycle or D's; filling cannot share D's.
-            let works_alone = !c && (!d || bltcon1 & (IFE | EFE) != 0);
+            let works_alone = !c && (!d || bltcon1 == IFE);
             [or_idle(a, A), b.then_some(B), c.then_some(C), d.then_some(D), works_alone.then_some(Idle), None]
         };
-        let mut sequence = Self { bltcon1, ..Self::default() };
-        for (place, cycle) in sequence.cycles.iter_mut().zip(cycles.into_iter().flatten()) {
-            (*place, sequence.len) = (cycle, sequence.len + 1);
+        let once: Vec<Cycle> = once.into_iter().flatten().collect();
+        let takes_from = |first| once.iter().cycle().skip(first).take(PERIOD).map(|&cycle| cycle != Idle);
+        Self {
+            len: once.len() as u32,
+            draws_line,
+            channels: [A, B, C, D].map(|cycle| once.contains(&cycle)),
+            cycles: std::array::from_fn(|count| once[count % once.len()]),
+            runs: std::array::from_fn(|first| {
+                takes_from(first).position(|takes| !takes).map_or(u8::MAX, |run| run as u8)
+            }),
+            patterns: std::array::from_fn(|first| {
+                takes_from(first).fold(0, |bits, takes| bits << 1 | u16::from(takes))
+            }),
         }
-        let takes = |count: u32| u16::from(sequence.cycle(sequence.phase(count)) != Idle) << count;
-        Self { takes: (0..PERIOD).map(takes).sum(), ..sequence }
     }
 
+    /// The cycle that follows this many.
     #[inline]
-    pub fn len(&self) -> u32 {
-        self.len
+    pub fn cycle(&self, count: u32) -> Cycle {
+        self.cycles[count as usize % PERIOD]
     }
 
-    /// Where in the sequence a blit is after this many cycles.
+    /// After this many cycles, how many in a row take their slots. 255 stands for all.
     #[inline]
-    pub fn phase(&self, count: u32) -> u32 {
-        count % self.len
+    pub fn run(&self, count: u32) -> u8 {
+        self.runs[count as usize % PERIOD]
     }
 
+    /// Equal after two counts, even of two sequences, only if the same slots are taken from then on.
     #[inline]
-    pub fn cycle(&self, phase: u32) -> Cycle {
-        self.cycles[phase as usize]
-    }
-
-    #[inline]
-    pub fn has(&self, cycle: Cycle) -> bool {
-        self.cycles.contains(&cycle)
-    }
-
-    #[inline]
-    pub fn takes_slot(&self, count: u32) -> bool {
-        self.takes >> (count % PERIOD) & 1 != 0
-    }
-
-    /// One bit for each cycle of a period that starts after `count` cycles, set if it takes the slot.
-    #[inline]
-    pub fn slots_taken_from(&self, count: u32) -> u16 {
-        let takes = u32::from(self.takes);
-        ((takes << PERIOD | takes) >> (count % PERIOD)) as u16 & ((1 << PERIOD) - 1)
-    }
-
-    #[inline]
-    pub fn takes_every_slot(&self) -> bool {
-        self.takes == (1 << PERIOD) - 1
-    }
-
-    #[inline]
-    pub fn draws_line(&self) -> bool {
-        self.bltcon1 & LINE != 0
-    }
-
-    /// Whether the very last cycle of the blit waits for a free slot.
-    pub fn ends_with_slot(&self) -> bool {
-        self.draws_line() || self.has(Cycle::D)
+    pub fn pattern(&self, count: u32) -> u16 {
+        self.patterns[count as usize % PERIOD]
     }
 }
