@@ -3,15 +3,18 @@
 //! The CPU drives time. Before each of its bus cycles, the [`Event`]s that are due by then happen in
 //! order. Between events nothing changes that the CPU could notice, and so nothing is stepped.
 
+mod blitter;
 mod bus;
 mod calm;
+mod copper;
 mod custom;
+mod delayed;
 mod dma;
 mod timetable;
 
 use calm::Lead;
 pub use calm::{Calm, Conditions, Passage, Polls};
-use custom::{Change, Delayed};
+use delayed::{Change, Delayed};
 use timetable::{Event, NEVER, Timetable};
 
 use crate::agnus::beam::Beam;

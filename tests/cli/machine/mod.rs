@@ -78,3 +78,21 @@ fn only_fast_ram_is_free_of_dma() {
     assert!(fast.abs_diff(312 * 454 / 18) < 10, "{fast}");
     assert!(chip == slow && chip < fast / 2, "{chip} {slow} {fast}");
 }
+
+#[test]
+fn planes_stay_on_when_the_cpu_switches_them_on_just_after_the_copper_has_switched_them_off() {
+    for h in (0x41..0x61).step_by(2) {
+        let lines = format!(
+            " move.w #$1200,$100(a5)
+ move.w #$fff,$182(a5)
+ move.w #-40,$108(a5)
+ move.l #copper,$e0(a5)
+ move.l #copper,$80(a5)
+ move.w #$8380,d0
+.on: move.w d0,$96(a5)
+ bra.s .on
+copper: dc.w $2000+{h},$fffe,$96,$0100,$ffff,$fffe"
+        );
+        assert_eq!(after(1, RamSizes::default(), &lines).picture().pixel(48 + 2, 100), Some(0xfff), "{h:#x}");
+    }
+}

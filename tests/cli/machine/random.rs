@@ -74,7 +74,7 @@ impl<'a> Random<'a> {
     }
 
     fn blit(&mut self) -> Moves {
-        let mut moves = vec![(BLTCON0, self.word())];
+        let mut moves = Vec::new();
         for channel in 0..4 {
             moves.extend(pointer(BLTCPTH + 4 * channel, self.data()));
             moves.push((BLTCMOD + 2 * channel, self.modulo()));
@@ -84,7 +84,14 @@ impl<'a> Random<'a> {
             1 => (self.word() & 0xf01e, self.within(1..12)),
             _ => (self.word() & 0xf002, self.within(1..12)),
         };
-        moves.push((BLTCON1, bltcon1));
+        // vAmiga leaves the last word unfilled when all four channels are on.
+        let unused = if bltcon1 & 1 == 0 && bltcon1 & 0x18 != 0 { 0x200 << self.within(0..3) } else { 0 };
+        // With no channel on, it does not work out BZERO.
+        let bltcon0 = self.word() & !unused;
+        moves.extend([
+            (BLTCON0, if bltcon0 & 0xf00 == 0 { bltcon0 | 0x100 } else { bltcon0 }),
+            (BLTCON1, bltcon1),
+        ]);
         // B's shifter holds two words.
         moves.extend(
             [BLTAFWM, BLTALWM, BLTCDAT, BLTBDAT, BLTBDAT, BLTADAT].map(|register| (register, self.word())),
@@ -189,10 +196,10 @@ impl<'a> Random<'a> {
                 " move.b 6(a5),d3\n addq.b #3,d3\n cmp.b 6(a5),d3\n bhi.s *-4\n".into()
             }
             9 | 10 => write(self.change()),
-            11..15 => format!(
-                " move.w {}(a5),d3\n move.w d3,(a6)\n addq.l #2,a6\n",
-                [DMACONR, VPOSR, VHPOSR, INTREQR][usize::from(self.word() % 4)]
-            ),
+            11..14 => {
+                format!(" move.w {}(a5),(a6)+\n", [VPOSR, VHPOSR, INTREQR][usize::from(self.word() % 3)])
+            }
+            14 if self.has(Blits) => format!("{WAIT_BLIT} move.w {DMACONR}(a5),(a6)+\n"),
             15 => " move.b $bfe001,d1\n".into(),
             16 => format!(" addq.w #7,d2\n mulu #{},d2\n", self.word()),
             _ => format!(" moveq #{},d7\n dbf d7,*\n", self.within(0..20)),
