@@ -23,11 +23,13 @@ pub struct Site {
     pub stored: i128,
     /// The address that it leads to, if it is counted from the PC.
     pub target: Option<u32>,
+/// The address register that it is added to, if any.
+pub base: Option<u8>,
 }
 
 impl From<i32> for Site {
     fn from(number: i32) -> Self {
-        Self { offset: 0, width: 0, stored: number.into(), target: None }
+        Self { offset: 0, width: 0, stored: number.into(), target: None, base: None }
     }
 }
 
@@ -70,6 +72,16 @@ impl Disassembled {
     /// Its mnemonic, without the size.
     pub fn name(&self) -> &'static str {
         self.variant.mnemonic.name()
+    }
+
+    /// Whether it may branch, jump or call.
+    pub fn jumps(&self) -> bool {
+        matches!(self.variant.form.slots.last(), Some(Slot::Destination)) || matches!(self.name(), "jmp" | "jsr")
+    }
+
+    /// Whether the instruction after it may run next.
+    pub fn goes_on(&self) -> bool {
+        !matches!(self.name(), "bra" | "jmp" | "rts" | "rte" | "rtr" | "rtd" | "illegal")
     }
 
     /// Its numbers that fill whole bytes, which are those that a relocation can apply to.
@@ -259,7 +271,10 @@ impl Decoder<'_> {
 
     fn displacement(&mut self, pointer: Pointer, width: u8, origin: usize) -> Option<Site> {
         let site = self.next(width)?;
-        Some(if pointer == Pointer::Pc && width > 0 { self.relative(site, origin) } else { site })
+        Some(match pointer {
+            Pointer::Pc => self.relative(site, origin),
+            Pointer::Address(register) => Site { base: Some(register), ..site },
+        })
     }
 
     fn relative(&self, site: Site, origin: usize) -> Site {
@@ -279,7 +294,7 @@ impl Decoder<'_> {
         let bytes = self.bytes.get(offset..offset + usize::from(width))?;
         let sign = if bytes.first().is_some_and(|&byte| byte >= 0x80) { -1 } else { 0 };
         let stored = bytes.iter().fold(sign, |number, &byte| number << 8 | i128::from(byte));
-        Some(Site { offset: offset as u8, width, stored, target: None })
+        Some(Site { offset: offset as u8, width, stored, target: None, base: None })
     }
 }
 

@@ -44,6 +44,11 @@ impl Register {
         number.map(|number| Self::Control(number as u8))
     }
 
+    /// Whether the name is a register in the operands of any instruction, and so cannot be a label's.
+    pub fn is_reserved(name: &[u8]) -> bool {
+        Self::general(name).is_some() || Keyword::new(name).is_some_and(Keyword::is_reserved)
+    }
+
     /// The data or address register that has this bit in a list.
     pub(crate) fn from_bit(bit: u8) -> Self {
         if bit < 8 { Self::Data(bit) } else { Self::Address(bit & 7) }

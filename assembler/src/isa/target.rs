@@ -46,6 +46,16 @@ impl Cpus {
         ("68020up", Self::FROM_68020),
     ];
 
+    /// The one with this number, such as `68020`.
+    pub fn named(name: &[u8]) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes())).map(|&(_, cpus)| cpus)
+    }
+
+    /// These, with another CPU in place of theirs, or with a coprocessor added.
+    pub fn choose(self, chosen: Self) -> Self {
+        if chosen.meets(Self::ALL) { self.without(Self::ALL) } else { self }.and(chosen)
+    }
+
     /// Those that are in either set.
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -72,7 +82,8 @@ impl Cpus {
         Self(self.0 & !other.0)
     }
 
-    fn names(self) -> impl Iterator<Item = &'static str> {
+    /// The number of each, such as `68020`.
+pub fn names(self) -> impl Iterator<Item = &'static str> {
         Self::NAMES.into_iter().take(8).filter(move |&(_, cpu)| self.meets(cpu)).map(|(name, _)| name)
     }
 }
@@ -287,16 +298,9 @@ impl Target {
 
     /// Selects a CPU or adds a coprocessor by number, such as `68020`. False if it is unknown.
     pub fn machine(&mut self, name: &[u8]) -> bool {
-        let Some(&(_, chosen)) =
-            Cpus::NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes()))
-        else {
-            return false;
-        };
-        if chosen.meets(Cpus::ALL) {
-            self.cpus = self.cpus.without(Cpus::ALL);
-        }
+        let Some(chosen) = Cpus::named(name) else { return false };
         if chosen != Cpus::M68881 || !self.has(Switch::NoFpu) {
-            self.cpus = self.cpus.and(chosen);
+            self.cpus = self.cpus.choose(chosen);
         }
         true
     }
