@@ -102,7 +102,7 @@ impl Disassembled {
             value: value(it.value),
             second: value(it.second),
         });
-        let size = Some(self.size).filter(|_| !self.variant.form.sizes.is_empty());
+        let size = self.variant.form.stated(self.size);
         let Some((variant, size)) = self.variant.mnemonic.select(size, &modes_of(&self.operands), cpus)
         else {
             return false;
@@ -147,20 +147,12 @@ impl Decoder<'_> {
             }
         }
         let modes = modes_of(&operands);
-        let cpus = if modes.iter().any(|&mode| needs_68020(mode)) && form.cpus.meets(Cpus::M68010) {
-            Cpus::FROM_68020
-        } else {
-            form.cpus
-        };
-        let is_legal = form.accepts(&modes, self.cpus) && form.registers_hold(size, &modes);
-        is_legal.then_some(Disassembled {
-            length: self.length,
-            cpus,
-            address: self.address,
-            variant,
-            size,
-            operands,
-        })
+        (form.accepts(&modes, self.cpus) && form.registers_hold(size, &modes)).then_some(())?;
+        let mut cpus = variant.mnemonic.cpus_with(form.stated(size), &modes)?;
+        if modes.iter().any(|&mode| needs_68020(mode)) && cpus.meets(Cpus::M68010) {
+            cpus = Cpus::FROM_68020;
+        }
+        Some(Disassembled { length: self.length, cpus, address: self.address, variant, size, operands })
     }
 
     fn field(&self, field: Field) -> u32 {

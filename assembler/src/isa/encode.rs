@@ -357,7 +357,7 @@ impl Fields<'_, '_> {
         let (least, most) = range.into_inner();
         self.check(number.into(), Quantity::Embedded, least.into()..=most.into());
         if least < 0 && (-least..=most).contains(&number) && !self.encoder.sized {
-            self.report(ProblemKind::Loose(Leniency::SignExtended(number as i8)));
+            self.report(ProblemKind::Loose(Leniency::SignExtended(number + 2 * least)));
         }
         number as u32
     }

@@ -179,7 +179,9 @@ pub(crate) struct Form {
     pub sizes: Sizes,
     pub slots: &'static [Slot],
     pub cpus: Cpus,
-    /// The number of opcode words.
+    /// What its name should have been, if this one is accepted only with a warning.
+pub meant: Option<&'static str>,
+/// The number of opcode words.
     pub words: u8,
     /// The bits that are 1 in every instruction of this form, and those that are 0.
     pub ones: u64,
@@ -200,7 +202,7 @@ pub(crate) const fn form(names: &'static str, sizes: Sizes, slots: &'static [Slo
         family: &[("", 0)],
         sizes,
         slots,
-        cpus: Cpus::ALL,
+        cpus: Cpus::ALL, meant: None,
         words: (bits / 16) as u8,
         ones: bits_where(pattern, b'1'),
         zeros: bits_where(pattern, b'0'),
@@ -222,6 +224,11 @@ impl Form {
         Self { cpus, ..self }
     }
 
+    /// The same form, as a misnomer for another.
+    pub const fn meaning(self, name: &'static str) -> Self {
+        Self { meant: Some(name), ..self }
+    }
+
     /// The same form, for each member of a family.
     pub const fn of(self, family: Family) -> Self {
         Self { family, ..self }
@@ -237,6 +244,11 @@ impl Form {
     /// The size that is meant when none is written. An unsized form works in words.
     pub fn default_size(&self) -> Size {
         self.sizes.first().map_or(Size::Word, |&(size, _)| size)
+    }
+
+    /// The size as a source would state it: not at all, for an unsized form.
+    pub fn stated(&self, size: Size) -> Option<Size> {
+        (!self.sizes.is_empty()).then_some(size)
     }
 
     /// The code of a size, if the form has it.

@@ -181,7 +181,8 @@ impl Instruction {
     fn is_settled(&self, operation: &Operation, place: &Place) -> bool {
         let is_stable = |expr: Expr, value: Value| match value {
             Value::Address(Address { base: Base::Fixed(_), .. }) => false,
-            Value::Address(address) => address.base != place.here.base,
+            Value::Address(Address { base: Base::External(_), .. }) => true,
+            Value::Address(address) => address.base != place.here.base && !self.is_relative(),
             _ => matches!(expr, Expr::Int(_) | Expr::Literal(_)) && !self.is_relative(),
         };
         (self.operands.iter().zip(&operation.operands)).all(|(written, now)| {

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::form::Form;
-use super::operand::{Keyword, Mode, Size};
+use super::form::{Form, Slot};
+use super::operand::{Keyword, Mode, Modes, Size};
 use super::table;
 use super::target::{Cpus, Target};
 
@@ -144,6 +144,13 @@ impl Mnemonic {
         self.entry().uses_fpu
     }
 
+    /// Whether its first operand can be an immediate of this size.
+    pub(crate) fn takes_immediate(self, size: Size) -> bool {
+        self.variants().iter().any(|Variant { form, .. }| {
+            matches!(form.slots, [Slot::Ea(modes), ..] if modes.meets(Modes::IMMEDIATE)) && form.size_code(size).is_some()
+        })
+    }
+
     /// Whether the name is a register in its operands, and not a symbol.
     pub(crate) fn knows(self, name: Keyword) -> bool {
         let mut slots = self.variants().iter().flat_map(|variant| variant.form.slots);
@@ -171,6 +178,11 @@ impl Mnemonic {
             };
             form.registers_hold(size, modes).then_some((variant, size))
         })
+    }
+
+    /// The CPUs that have a form for these operands, if any has.
+    pub(crate) fn cpus_with(self, size: Option<Size>, modes: &[Mode]) -> Option<Cpus> {
+        Cpus::EVERY.each().filter(|&cpu| self.select(size, modes, cpu).is_some()).reduce(Cpus::and)
     }
 
     #[inline]

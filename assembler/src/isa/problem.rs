@@ -180,8 +180,8 @@ pub enum Leniency {
     #[error("with these operands, the instruction is `{0}`")]
     Alias(&'static str),
     /// `moveq #255,d0`
-    #[error("`moveq` extends the sign, so this loads {0}")]
-    SignExtended(i8),
+    #[error("the sign is extended, so this means {0}")]
+    SignExtended(i32),
     /// `4(pc)`
     #[error("this number is used as the distance from the PC, not as an address")]
     DirectPc,
@@ -271,7 +271,7 @@ impl ProblemKind {
                 format!("C's order would give ${otherwise:x}; add parentheses to say which is meant")
             }
             Self::OddAddress => "put `even` before the label".into(),
-            Self::Loose(Leniency::SignExtended(value)) => format!("write `#{value}`, or use `move.l`"),
+            Self::Loose(Leniency::SignExtended(value)) => format!("write `#{value}` if that is meant"),
             _ => return None,
         })
     }

@@ -6,18 +6,9 @@ use super::operand::{Mode, Pointer, Register, Size, Width};
 use super::problem::{At, Leniency, Problem, ProblemKind, Translation};
 use super::target::{Cpus, Switch, Target};
 
-/// Names that other assemblers take for a related instruction: `movea d0,d1`, `andi d1,d0`.
-const LOOSE_NAMES: [(&str, &str); 9] = [
-    ("movea", "move"),
-    ("divsl", "divs"),
-    ("divul", "divu"),
-    ("addi", "add"),
-    ("subi", "sub"),
-    ("cmpi", "cmp"),
-    ("andi", "and"),
-    ("ori", "or"),
-    ("eori", "eor"),
-];
+/// Names that other assemblers take with a register too, as in `andi d1,d0`, for the name without
+/// its `i`. Only a register makes the meaning plain: `andi 4,d0` may have lost its `#`.
+const IMMEDIATE_NAMES: [&str; 6] = ["addi", "subi", "cmpi", "andi", "ori", "eori"];
 
 /// An instruction as it was written.
 pub(super) struct Request<'a> {
@@ -35,6 +26,9 @@ impl Request<'_> {
             Some(chosen) => chosen,
             None => self.choose_loosely(warnings).ok_or_else(|| self.diagnose())?,
         };
+        if let Some(meant) = chosen.0.form.meant {
+            warnings.push(ProblemKind::Loose(Leniency::Alias(meant)).at(At::Mnemonic));
+        }
         match self.modes.iter().position(|&mode| needs_68020(mode)) {
             Some(operand) if !self.target.is(Cpus::FROM_68020) => {
                 let what = "this addressing mode".into();
@@ -71,13 +65,9 @@ impl Request<'_> {
                 return Some(chosen);
             }
         }
-        let &(written, meant) = LOOSE_NAMES.iter().find(|(written, _)| *written == self.mnemonic.name())?;
-        // `andi 4,d0` may have lost its `#`, so only a register makes the meaning plain.
-        if written.ends_with('i') && !matches!(self.modes, [Mode::Register(Register::Data(_)), _]) {
-            return None;
-        }
-        let size = if written.ends_with('l') { self.size.or(Some(Size::Long)) } else { self.size };
-        let chosen = Mnemonic::find(meant.as_bytes())?.select(size, self.modes, cpus)?;
+        let meant = IMMEDIATE_NAMES.iter().find(|&&name| name == self.mnemonic.name())?.strip_suffix('i')?;
+        matches!(self.modes, [Mode::Register(Register::Data(_)), _]).then_some(())?;
+        let chosen = Mnemonic::find(meant.as_bytes())?.select(self.size, self.modes, cpus)?;
         warnings.push(ProblemKind::Loose(Leniency::Alias(meant)).at(At::Mnemonic));
         Some(chosen)
     }
@@ -85,7 +75,7 @@ impl Request<'_> {
     #[cold]
     fn diagnose(&self) -> Problem {
         let mnemonic = self.mnemonic.name();
-        if let Some(cpus) = self.cpus_that_have_it() {
+        if let Some(cpus) = self.mnemonic.cpus_with(self.size, self.modes) {
             let what = match self.size {
                 _ if !self.mnemonic.exists_on(self.target) => format!("`{mnemonic}`"),
                 Some(size) if !self.sizes(self.target.cpus).is_empty() => {
@@ -122,11 +112,6 @@ impl Request<'_> {
         ProblemKind::Size { mnemonic: self.mnemonic.name(), given: given.into(), fix }.at(At::Mnemonic)
     }
 
-    fn cpus_that_have_it(&self) -> Option<Cpus> {
-        let has_it = |&cpu: &Cpus| self.mnemonic.select(self.size, self.modes, cpu).is_some();
-        Cpus::EVERY.each().filter(has_it).reduce(Cpus::and)
-    }
-
     /// The sizes that go with these operands.
     fn sizes(&self, cpus: Cpus) -> Vec<Size> {
         Size::all().filter(|&size| self.mnemonic.select(Some(size), self.modes, cpus).is_some()).collect()
@@ -135,7 +120,7 @@ impl Request<'_> {
     /// The forms that the target has, or else all.
     fn forms(&self) -> impl Iterator<Item = &'static Form> {
         let cpus = if self.mnemonic.exists_on(self.target) { self.target.cpus } else { Cpus::EVERY };
-        self.mnemonic.variants().iter().map(|variant| variant.form).filter(move |form| form.cpus.meets(cpus))
+        self.mnemonic.variants().iter().map(|variant| variant.form).filter(move |form| form.cpus.meets(cpus) && form.meant.is_none())
     }
 
     /// The first operand that no form takes, given those before it.

@@ -83,7 +83,8 @@ impl Context<'_> {
     fn reach(&self, distance: i32, is_call: bool) -> Reach {
         let may_shrink = !self.history.restless;
         let may_vanish = may_shrink && !is_call;
-        match self.history.length.unwrap_or(4) {
+        let Some(length) = self.history.length else { return Reach::Word };
+        match length {
             0 if distance == -2 => Reach::Nowhere,
             0 => Reach::Short,
             2 if distance == 0 && may_vanish => Reach::Nowhere,
@@ -95,6 +96,17 @@ impl Context<'_> {
             4 if fits_word(distance) => Reach::Word,
             _ if fits_word(distance) && may_shrink => Reach::Word,
             _ => Reach::Far,
+        }
+    }
+
+    /// The same for a jump, whose destination is within a word's reach.
+    fn jump_reach(&self, distance: i32, is_call: bool) -> Reach {
+        match (self.history.length, distance) {
+            (_, 0) | (Some(4), 2) if is_call => Reach::Word,
+            (_, 0) if self.history.restless => Reach::Word,
+            (Some(0), _) | (_, 0) => Reach::Nowhere,
+            _ if fits_byte(distance) && !self.history.restless => Reach::Short,
+            _ => Reach::Word,
         }
     }
 
@@ -131,8 +143,7 @@ impl Context<'_> {
             {
                 return None;
             }
-            let reach = self.reach(distance, branch == "bsr");
-            self.resized(branch, if reach == Reach::Far { Reach::Word } else { reach }, to)?
+            self.resized(branch, self.jump_reach(distance, branch == "bsr"), to)?
         };
         self.announce("jmp label → bra label", Effect::Same, warnings);
         Some(sequence)

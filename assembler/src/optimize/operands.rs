@@ -132,7 +132,8 @@ impl Context<'_> {
         match (pointer, value, value.absolute()) {
             (Pointer::Pc, Value::Int(number), _) if !is_placed => Extent::Number(number),
             (Pointer::Pc, _, Some(address)) => Extent::Distance(self.distance(address, origin)),
-            (Pointer::Pc, Value::Address(address), _) if address.base == self.here.base => {
+            // vasm measures to a label of another section as if both started at zero.
+(Pointer::Pc, Value::Address(address @ Address { base: Base::Section(_), .. }), _) => {
                 Extent::Distance(self.distance(address.offset, origin))
             }
             (.., Some(number)) => Extent::Number(number),

@@ -85,7 +85,7 @@ impl Parser<'_> {
         target: &Target,
     ) -> Result<Operands<Expr>, Problem> {
         let subject = Subject::Operand(Some(mnemonic));
-        let is_float = size.is_some_and(Size::is_float) && mnemonic.uses_fpu();
+        let is_float = size.is_some_and(|size| size.is_float() && mnemonic.takes_immediate(size));
         let mut operands = Operands::new();
         for range in split_operands(field, self.dialect.escapes) {
             let text = &field[range.clone()];

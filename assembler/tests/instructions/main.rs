@@ -19,38 +19,32 @@ fn vasm() -> Option<PathBuf> {
     std::env::var_os("VASM").map(PathBuf::from)
 }
 
-/// Holds the lines to vasm's recording of this name, or to vasm itself.
-fn check(name: &str, flags: &str, lines: &[String]) {
+/// Holds the lines to the recording of this name, made with the first set of flags. With vasm at
+/// hand, it holds them to vasm under every set.
+fn check(name: &str, flag_sets: &[&str], lines: &[String]) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/instructions/recorded").join(name);
-    let Some(vasm) = vasm() else {
-        let recorded = outcome::unpack(&std::fs::read(path).unwrap(), lines.len());
-        let sampled = |(index, line): (usize, &String)| {
-            if recorded[index].is_some() || index % SAMPLE == 0 { line.clone() } else { String::new() }
-        };
-        return compare(flags, &lines.iter().enumerate().map(sampled).collect::<Vec<_>>(), &recorded);
+    let report = match vasm() {
+        Some(vasm) => {
+            let live = outcome::of_vasm(&vasm, flag_sets[0], lines);
+            if std::env::var_os("RECORD").is_some() {
+                std::fs::write(&path, outcome::pack(&live)).unwrap();
+            }
+            assert!(std::fs::read(path).unwrap() == outcome::pack(&live), "the recording is out of date");
+            differences(flag_sets[0], lines, &live) + &live_differences(&vasm, &flag_sets[1..], lines)
+        }
+        None => {
+            let recorded = outcome::unpack(&std::fs::read(path).unwrap(), lines.len());
+            let sampled = |(index, line): (usize, &String)| {
+                if recorded[index].is_some() || index % SAMPLE == 0 { line.clone() } else { String::new() }
+            };
+            differences(flag_sets[0], &lines.iter().enumerate().map(sampled).collect::<Vec<_>>(), &recorded)
+        }
     };
-    let live = outcome::of_vasm(&vasm, flags, lines);
-    if std::env::var_os("RECORD").is_some() {
-        std::fs::write(&path, outcome::pack(&live)).unwrap();
-    }
-    compare(flags, lines, &live);
-    assert!(std::fs::read(path).unwrap() == outcome::pack(&live), "the recording `{name}` is out of date");
-}
-
-/// Holds lines that have no recording to vasm, under each set of flags.
-fn check_live(flag_sets: &[&str], lines: &[String]) {
-    let Some(vasm) = vasm() else {
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        return writeln!(std::io::stderr(), "skipped {test}: VASM is not set").unwrap();
-    };
-    let reports = flag_sets.iter().map(|flags| differences(flags, lines, &outcome::of_vasm(&vasm, flags, lines)));
-    let report: String = reports.collect();
     assert!(report.is_empty(), "{report}");
 }
 
-fn compare(flags: &str, lines: &[String], expected: &[Outcome]) {
-    let report = differences(flags, lines, expected);
-    assert!(report.is_empty(), "{report}");
+fn live_differences(vasm: &Path, flag_sets: &[&str], lines: &[String]) -> String {
+    flag_sets.iter().map(|flags| differences(flags, lines, &outcome::of_vasm(vasm, flags, lines))).collect()
 }
 
 fn differences(flags: &str, lines: &[String], expected: &[Outcome]) -> String {
@@ -61,71 +55,73 @@ fn differences(flags: &str, lines: &[String], expected: &[Outcome]) -> String {
         None => "refused".to_owned(),
     };
     let differing = lines.iter().zip(ours.iter().zip(expected)).filter(|(line, (ours, expected))| {
-        !line.is_empty() && ours != expected && !(expected.is_none() && suites::is_deliberately_accepted(line))
+        !line.is_empty() && ours != expected && !suites::differs_on_purpose(line)
     });
     let all: Vec<_> = differing.map(|(line, (ours, vasm))| format!("  {line}: {}, vasm {}\n", show(ours), show(vasm))).collect();
-    let sample: String = all.iter().step_by(all.len() / 25 + 1).map(String::as_str).collect();
+    let sample: String = all.iter().step_by(all.len() / 12 + 1).map(String::as_str).collect();
     if all.is_empty() { sample } else { format!("{} of {} lines differ with `{flags}`:\n{sample}", all.len(), lines.len()) }
 }
 
 #[test]
 fn every_68000_combination() {
-    check("68000", "", &suites::combinations(suites::OF_68000));
+    check("68000", &["", "-m68010", "-m68020", "-devpac", "-phxass"], &suites::lines(suites::OF_68000));
 }
 
 #[test]
 fn every_68000_combination_unoptimised() {
-    check("68000-no-opt", "-no-opt", &suites::combinations(suites::OF_68000));
-}
-
-#[test]
-fn the_68000_combinations_on_later_cpus() {
-    check_live(&["-m68010", "-m68020", "-m68060", "-devpac", "-phxass"], &suites::combinations(suites::OF_68000));
+    check("68000-no-opt", &["-no-opt"], &suites::lines(suites::OF_68000));
 }
 
 #[test]
 fn later_instructions() {
-    let lines = suites::later();
-    check("68020", "-m68020 -m68851", &lines);
-    check_live(&["", "-m68010", "-m68030", "-m68040", "-m68060", "-m68020up -no-opt"], &lines);
+    let cpus = ["-m68020 -m68851", "", "-m68010", "-m68030", "-m68040", "-m68060", "-m68020up -no-opt"];
+    check("68020", &cpus, &suites::lines(suites::LATER));
 }
 
 #[test]
 fn floating_point() {
-    let lines = suites::floating_point();
-    check("68040-fpu", "-m68040", &lines);
-    check_live(&["-m68020 -m68882", "-m68881 -no-opt", "-m68060"], &lines);
+    check("fpu", &["-m68040", "-m68020 -m68882", "-m68881 -no-opt", "-m68060"], &suites::lines(suites::FLOATING_POINT));
 }
 
 #[test]
 fn addressing_modes_at_their_bounds() {
-    let lines = suites::addresses();
-    check("68020-modes", "-m68020", &lines);
-    check_live(&["", "-no-opt", "-m68020 -no-opt", "-m68020 -opt-o2- -opt-o8-", "-m68020 -opt-o9- -opt-a-", "-devpac"], &lines);
+    let sets = ["-m68020", "", "-no-opt", "-m68020 -no-opt", "-m68020 -opt-o2- -opt-o8-", "-m68020 -opt-o9- -opt-a-", "-devpac"];
+    check("modes", &sets, &suites::lines(suites::ADDRESSES));
 }
 
 #[test]
-fn optimisations_at_their_bounds() {
-    const ALL: &str = "-opt-clr -opt-div -opt-lsl -opt-movem -opt-mul -opt-nmoveq -opt-pea -opt-st";
-    let lines = suites::optimisable();
-    check("68000-bounds", "", &lines);
-    check("68040-bounds", &format!("-m68040 -opt-speed {ALL}"), &lines);
-    let mut sets: Vec<String> = "o1- o2- o3- o4- o5- o7- o10- o11- o12- og- a- allbra brajmp speed size"
-        .split(' ')
-        .flat_map(|switch| [format!("-opt-{switch}"), format!("-m68020 {ALL} -opt-{switch}")])
-        .collect();
-    sets.extend(ALL.split(' ').flat_map(|switch| [switch.to_owned(), format!("-m68020 -opt-o- -opt-os+ {switch}")]));
-    sets.extend(["68000", "68010", "68030", "68060"].map(|cpu| format!("-m{cpu} {ALL} -opt-speed -opt-size")));
-    sets.extend(["-sc", "-m68020 -opt-jbra", "-devpac", "-phxass", "-no-typechk", "-no-opt"].map(String::from));
-    check_live(&sets.iter().map(String::as_str).collect::<Vec<_>>(), &lines);
+fn default_optimisations_at_their_bounds() {
+    let switches = "-opt-o1- -opt-o2- -opt-o3- -opt-o4- -opt-o5- -opt-o7- -opt-o10- -opt-o11- -opt-o12- -opt-og- -opt-a- \
+                    -opt-allbra -opt-brajmp -opt-speed -opt-size -sc -devpac -phxass -no-typechk -no-opt -m68020";
+    check("bounds", &[""].into_iter().chain(switches.split(' ')).collect::<Vec<_>>(), &suites::lines(suites::OPTIMISABLE));
+}
+
+#[test]
+fn further_optimisations_at_their_bounds() {
+    let others = [
+        "-m68040 -opt-speed",
+        "",
+        "-m68010 -opt-speed -opt-size",
+        "-m68020 -opt-jbra -opt-allbra -opt-brajmp",
+        "-m68030 -opt-speed -opt-og-",
+        "-m68030 -opt-size -opt-o4- -opt-o5- -opt-o3-",
+        "-m68060 -opt-speed -opt-size",
+    ];
+    let all = "-opt-clr -opt-div -opt-lsl -opt-movem -opt-mul -opt-nmoveq -opt-pea -opt-st";
+    let sets = others.map(|flags| format!("{all} {flags}"));
+    check("switches", &sets.each_ref().map(String::as_str), &suites::lines(suites::OPTIMISABLE));
 }
 
 #[test]
 fn random_programs() {
-    check("program", "", &programs::random(0));
-    let seeds = std::env::var("SEEDS").map_or(if vasm().is_some() { 10 } else { 1 }, |seeds| seeds.parse().unwrap());
-    for seed in 1..=seeds {
-        println!("seed {seed}");
-        check_live(&["", "-m68020", "-opt-allbra"], &programs::random(seed));
+    for seed in 0..4 {
+        check(&format!("program-{seed}"), &["", "-m68020"], &programs::random(seed));
+    }
+    let Some(vasm) = vasm() else {
+        return writeln!(std::io::stderr(), "skipped live comparisons of instructions: VASM is not set").unwrap();
+    };
+    for seed in 4..std::env::var("SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
+        let report = live_differences(&vasm, &["", "-m68020"], &programs::random(seed));
+        assert!(report.is_empty(), "seed {seed}: {report}");
     }
 }

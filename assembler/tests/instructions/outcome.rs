@@ -29,12 +29,17 @@ fn of(lines: &[String], mut run: impl FnMut(&str) -> Result<Vec<u8>, Vec<usize>>
         live.retain(|&index| index != usize::MAX);
     };
     let Ok(File::Units(units)) = hunker_hunk::read(&object) else { panic!("not an object file") };
-    let code = &units[0].hunks[1];
+    let mut code = units[0].hunks[1].clone();
     let mut offsets = vec![0; lines.len() + 1];
     for symbol in &code.symbols {
         offsets[symbol.name.to_string()[1..].parse::<usize>().unwrap()] = symbol.offset as usize;
     }
-    let fields = fields_of(code);
+    // An address in the code is counted from its own field, so that each line stands alone.
+    for own in code.relocations.iter().filter(|relocation| relocation.target == 1) {
+        let distance = own.kind.get(&code.data, own.offset).unwrap() - own.offset as i32;
+        own.kind.set(&mut code.data, own.offset, distance);
+    }
+    let fields = fields_of(&code);
     let mut outcomes = vec![None; lines.len()];
     for (&index, &next) in live.iter().zip(live.iter().skip(1).chain([&lines.len()])) {
         let range = offsets[index]..offsets[next];
@@ -80,15 +85,16 @@ pub fn of_hunker(flags: &str, lines: &[String]) -> Vec<Outcome> {
 }
 
 pub fn of_vasm(vasm: &Path, flags: &str, lines: &[String]) -> Vec<Outcome> {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(std::thread::current().name().unwrap());
+std::fs::create_dir_all(&folder).unwrap();
     // Devpac leaves symbols out unless it is asked.
     let symbols = if flags.contains("-devpac") { "-opt-d+" } else { "" };
     of(lines, |source| {
-        std::fs::write(folder.path().join("suite.s"), source).unwrap();
+        std::fs::write(folder.join("suite.s"), source).unwrap();
         let arguments = format!("-quiet -Fhunk -w -maxerrors=0 {flags} {symbols} -o suite.o suite.s");
-        let done = Command::new(vasm).args(arguments.split_whitespace()).current_dir(folder.path()).output().unwrap();
+        let done = Command::new(vasm).args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
         if done.status.success() {
-            return Ok(std::fs::read(folder.path().join("suite.o")).unwrap());
+            return Ok(std::fs::read(folder.join("suite.o")).unwrap());
         }
         let said = String::from_utf8_lossy(&done.stderr);
         Err(said.split(" in line ").skip(1).map(|rest| rest.split(' ').next().unwrap().parse().unwrap()).collect())

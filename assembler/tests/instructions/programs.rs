@@ -10,8 +10,8 @@ pub fn random(seed: u8) -> Vec<String> {
     // With gaps of this size, a label 40 lines away is about 128 bytes away, or about 32K.
     let gap = [2, 2, 3, 2400][usize::from(seed % 4)];
     let line = |index: usize| {
-        let distance = if rng.random_range(0..4) == 0 { rng.random_range(-2..4_isize) } else { rng.random_range(-50..50_isize) };
-        let label = format!("L{}", index.saturating_add_signed(distance).min(lines));
+        let distance = if rng.random_range(0..4) == 0 { rng.random_range(-2..4_i8) } else { rng.random_range(-50..50) };
+        let label = format!("L{}", index.saturating_add_signed(distance.into()).min(lines));
         match rng.random_range(0..20) {
             0..=2 => format!("bra {label}"),
             3..=6 => format!("bne {label}"),

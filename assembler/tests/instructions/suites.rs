@@ -43,7 +43,7 @@ pub const OF_68000: &str = "
     db<CC><SIZE> <d5 a0>,<*-20 (a0)>
     <illegal nop reset rte rtr rts trapv><SIZE>";
 
-const LATER: &str = "
+pub const LATER: &str = "
     <chk2 cmp2 moves><SIZE> <EA>,<d1 a4 (a0)>
     moves<SIZE> <d1 a4>,<EA>
     <muls mulu divs divu divsl divul><SIZE> <EA>,<d1:d2 d3:d3 a0:d1>
@@ -77,7 +77,7 @@ const LATER: &str = "
     ps<PCC> <d1 (a1) a1>
     ptrap<PCC><_ _#1 .l_#1>";
 
-const FLOATING_POINT: &str = "
+pub const FLOATING_POINT: &str = "
     f<FOP><_ .x .s> <fp1,fp6 fp3 d1,fp2 (a1)>
     f<move add abs sadd><FORMAT> <EA>,fp5
     <ftst><FORMAT> <EA>
@@ -98,18 +98,19 @@ const FLOATING_POINT: &str = "
     <fsave frestore> <EA>
     fnop";
 
-const ADDRESSES: &str = "
+pub const ADDRESSES: &str = "
     <tst.w_ move.w_d0,>(<DISPLACEMENT><_ .w .l>,<a1 a1,d2 a1,a2.l*4 d2.w*2 a1,zd2 za1,d2>)
     move.w <DISPLACEMENT><(a1) (a1,d2.l) (pc) (pc,d2) _ .w .l>,d0
     move.w (<a1 d1 pc a1,d2 pc,d2 a1.l za1 zpc a1,zd2 a1,d2*8 a1,d2*3 a1,d2,4>),d0
     <lea_ movem.l_ ><PLACE><_ .l (pc) (pc,d2)>,a1
     btst #1,<PLACE><_ (pc) (pc,d2)>
     move.w (<PLACE><_ .l>,<pc pc,d2.l*2 zpc>),d0
-    move.w ([<_ 0, 4, 40000, 4.l, ext, other,><a1 d2 a1,d2 za1 pc>]<_ ,d3.l*2><_ ,0 ,8 ,40000 ,8.l ,ext ,other>),d0
+    move.w ([<_ 0, 4, 40000, 4.l, ext, other,><a1 d2 a1,d2 za1 pc>]<_ ,d3.l*2><_ ,0 ,8 ,40000 ,8.l>),d0
+    move.w ([a1],<ext other>),d0
     move.w ([<PLACE><_ ,pc>]),d0
-    move.l ([40000,a1],40000),([ext,a2,d1],other)";
+    move.l ([40000,a1],40000),([other,a2,d1],4)";
 
-const OPTIMISABLE: &str = "
+pub const OPTIMISABLE: &str = "
     <move add addi sub subi cmp and andi or ori eor><.b .w .l> #<NUMBER>,<d1 (a2)>
     <move add sub cmp><.w .l> #<NUMBER>,a1
     move<.w .l> #<NUMBER>,-(sp)
@@ -127,24 +128,8 @@ const OPTIMISABLE: &str = "
     dbf d0,<PLACE>";
 
 /// The lines that templates stand for.
-pub fn combinations(templates: &str) -> Vec<String> {
+pub fn lines(templates: &str) -> Vec<String> {
     templates.lines().map(str::trim).filter(|template| !template.is_empty()).flat_map(expand).collect()
-}
-
-pub fn later() -> Vec<String> {
-    combinations(LATER)
-}
-
-pub fn floating_point() -> Vec<String> {
-    combinations(FLOATING_POINT)
-}
-
-pub fn addresses() -> Vec<String> {
-    combinations(ADDRESSES)
-}
-
-pub fn optimisable() -> Vec<String> {
-    combinations(OPTIMISABLE)
 }
 
 fn expand(template: &str) -> Vec<String> {
@@ -160,8 +145,20 @@ fn expand(template: &str) -> Vec<String> {
     words.split_whitespace().map(word).flat_map(|word| tails.iter().map(move |tail| format!("{before}{word}{tail}"))).collect()
 }
 
-/// `andi d1,d0` and its kind, which other assemblers take and vasm does not.
-pub fn is_deliberately_accepted(line: &str) -> bool {
-    let (name, operands) = line.split_once(' ').unwrap_or_default();
-    ["addi", "subi", "cmpi", "andi", "ori", "eori"].iter().any(|it| name.starts_with(it)) && operands.starts_with("d3,")
+/// The lines on which we part from vasm.
+pub fn differs_on_purpose(line: &str) -> bool {
+    let (mnemonic, operands) = line.split_once(' ').unwrap_or_default();
+    match mnemonic.split('.').next().unwrap_or_default() {
+        // Other assemblers take `andi d3,d0`.
+        "addi" | "subi" | "cmpi" | "andi" | "ori" | "eori" => operands.starts_with("d3,"),
+        // vasm optimises `asl d3` into `add d3,d0`.
+        "asl" | "lsl" => matches!(operands, "d1" | "d3"),
+        // vasm has a byte go through an address register, and no root pointer through `(a4)+`.
+        "pmove" => {
+            let has = |names: &[&str]| operands.split(',').any(|operand| names.contains(&operand));
+            has(&["a2"]) && has(&["cal", "val", "scc"]) || has(&["(a4)+", "-(a5)"]) && has(&["drp", "srp", "crp"])
+        }
+        // vasm relocates the wrong half of the index word.
+        _ => ["(ext,a1,d2)", "(ext,a1,a2.l*4)", "ext(a1,d2.l)"].iter().any(|mode| operands.contains(mode)),
+    }
 }

@@ -45,6 +45,7 @@ const INDIRECT: Slot = Slot::Ea(Modes::INDIRECT);
 const POST: Slot = Slot::Ea(Modes::POST_INCREMENT);
 const PRE: Slot = Slot::Ea(Modes::PRE_DECREMENT);
 const IMMEDIATE: Slot = Slot::Ea(Modes::IMMEDIATE);
+const WORD: Slot = Slot::Number(0, 0xffff);
 const LABEL: Slot = Slot::Destination;
 
 const UNSIZED: Sizes = &[];

@@ -65,7 +65,7 @@ const ACCESS: Family = &[("w", 0), ("r", 1)];
 const CACHE_JOBS: Family = &[("inv", 0), ("push", 1)];
 
 const QUAD: Sizes = &[(Size::Quad, 0), (Size::Double, 0)];
-const WORD: Slot = Slot::Number(0, 0xffff);
+
 const THREE_BITS: Slot = Slot::Number(0, 7);
 const FOUR_BITS: Slot = Slot::Number(0, 15);
 const ADDRESS: Slot = Slot::Ea(Modes::ABSOLUTE_LONG);
