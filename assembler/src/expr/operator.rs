@@ -119,11 +119,12 @@ impl Binary {
     }
 
     fn on_32_bits(self, left: i32, right: i32) -> Result<i32, Error> {
-        // vasm shifts in a 64-bit register, whose count wraps at 64, unless the shift is signed.
+        // A count past 31 shifts every bit out, but a negative one wraps.
+        let count = if right < 0 { right as u32 % 32 } else { right as u32 };
         Ok(match self {
-            Self::ShiftLeft => i64::from(left).wrapping_shl(right as u32) as i32,
-            Self::ShiftRight => i64::from(left).wrapping_shr(right as u32) as i32,
-            Self::ShiftRightUnsigned => u64::from(left as u32).wrapping_shr(right as u32) as i32,
+            Self::ShiftLeft => left.unbounded_shl(count),
+            Self::ShiftRight => left.unbounded_shr(count),
+            Self::ShiftRightUnsigned => (left as u32).unbounded_shr(count) as i32,
             _ => self.on_integers(left.into(), right.into())? as i32,
         })
     }

@@ -23,8 +23,8 @@ pub struct Site {
     pub stored: i128,
     /// The address that it leads to, if it is counted from the PC.
     pub target: Option<u32>,
-/// The address register that it is added to, if any.
-pub base: Option<u8>,
+    /// The address register that it is added to, if any.
+    pub base: Option<u8>,
 }
 
 impl From<i32> for Site {
@@ -76,7 +76,8 @@ impl Disassembled {
 
     /// Whether it may branch, jump or call.
     pub fn jumps(&self) -> bool {
-        matches!(self.variant.form.slots.last(), Some(Slot::Destination)) || matches!(self.name(), "jmp" | "jsr")
+        matches!(self.variant.form.slots.last(), Some(Slot::Destination))
+            || matches!(self.name(), "jmp" | "jsr")
     }
 
     /// Whether the instruction after it may run next.

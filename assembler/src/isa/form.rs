@@ -180,8 +180,8 @@ pub(crate) struct Form {
     pub slots: &'static [Slot],
     pub cpus: Cpus,
     /// What its name should have been, if this one is accepted only with a warning.
-pub meant: Option<&'static str>,
-/// The number of opcode words.
+    pub meant: Option<&'static str>,
+    /// The number of opcode words.
     pub words: u8,
     /// The bits that are 1 in every instruction of this form, and those that are 0.
     pub ones: u64,
@@ -202,7 +202,8 @@ pub(crate) const fn form(names: &'static str, sizes: Sizes, slots: &'static [Slo
         family: &[("", 0)],
         sizes,
         slots,
-        cpus: Cpus::ALL, meant: None,
+        cpus: Cpus::ALL,
+        meant: None,
         words: (bits / 16) as u8,
         ones: bits_where(pattern, b'1'),
         zeros: bits_where(pattern, b'0'),

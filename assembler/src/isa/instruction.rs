@@ -1,15 +1,17 @@
 //! An instruction of the source, from its text to its bytes.
 
+use std::slice;
+
 use super::encode::{Code, Encoder};
 use super::form::Slot;
 use super::mnemonic::{Mnemonic, Variant};
-use super::operand::{Mode, Modes, Operand, Operands, RegisterList, Size, Width};
+use super::operand::{Mode, Modes, Operand, Operands, RegisterList, Size};
 use super::operation::{Operation, modes_of};
 use super::problem::{Problem, ProblemKind};
-use super::select::{Request, place_of};
+use super::select::{Request, is_branch, place_of};
 use super::target::Target;
 use crate::expr::{self, Address, Arena, Base, Expr, Symbols, Value};
-use crate::optimize::{Context, History, Sequence};
+use crate::optimize::{Context, History, Transfer};
 use crate::syntax::Parser;
 
 /// Where an instruction stands, and what its symbols are worth there.
@@ -48,7 +50,20 @@ pub struct Instruction {
     sized: bool,
     operands: Operands<Expr>,
     target: Target,
+    transfer: Option<Transfer>,
     history: History,
+    /// What its last length was worked out from.
+    situation: Option<Situation>,
+}
+
+/// A value, in as much detail as any optimisation looks at: a label matters only by which
+/// displacements reach it. One that is near a limit has no situation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Situation {
+    Number(i32),
+    WithinByte,
+    WithinWord,
+    Far,
 }
 
 impl Instruction {
@@ -78,6 +93,8 @@ impl Instruction {
             variant,
             size,
             sized: stated.is_some(),
+            transfer: Transfer::of(variant, &operands),
+            situation: None,
             operands,
             target: *target,
             history: History::default(),
@@ -87,29 +104,28 @@ impl Instruction {
     /// Whether its bytes depend on neither symbols nor its address, so it can be encoded at once.
     #[inline]
     pub fn is_constant(&self) -> bool {
-        let is_number = |expr| matches!(expr, Expr::Int(_) | Expr::Literal(_));
         !self.is_relative() && self.operands.iter().all(|it| is_number(it.value) && is_number(it.second))
     }
 
     /// Its length in this pass. As in vasm, that may depend on its length in the last pass, which
     /// it remembers. Once `restless`, it no longer shrinks, so that the passes come to an end.
+    #[inline]
     pub fn length(&mut self, place: &Place, restless: bool) -> Length {
-        self.history.restless = restless;
-        let operation = self.operation(place, |_, _| {});
-        let settled = self.is_settled(&operation, place);
-        let bytes = self.optimise(operation, place, &mut Vec::new()).iter().map(Operation::length).sum();
-        self.history.length = Some(bytes);
-        Length { bytes, settled }
+        self.history.restless = self.history.restless.saturating_add(restless.into());
+        let length = self.transfer_length(place).unwrap_or_else(|| self.other_length(place));
+        self.history.length = Some(length.bytes);
+        length
     }
 
     /// Its bytes, with the length that the last pass gave.
     pub fn encode(&self, place: &Place, code: &mut Code) {
         code.clear();
-        let operation = self.operation(place, |operand, error| {
+        let mut operation = self.operation(place, |operand, error| {
             code.problems.push(ProblemKind::from(error).at(place_of(&modes_of(&self.operands), operand)));
         });
         let failures = code.problems.len();
-        for operation in &self.optimise(operation, place, &mut code.problems) {
+        let better = self.context(place).optimise(&mut operation, &mut code.problems);
+        for operation in better.as_deref().unwrap_or(slice::from_ref(&operation)) {
             Encoder { operation, sized: self.sized, target: &self.target, here: place.here, code }.encode();
         }
         if failures > 0 {
@@ -120,13 +136,7 @@ impl Instruction {
 
     /// Whether it is a branch or jump whose length the assembler chooses.
     pub fn is_unsized_jump(&self) -> bool {
-        match (self.variant.form.slots, self.operands.as_slice()) {
-            ([Slot::Destination], _) => !self.sized,
-            (_, [Operand { mode: Mode::Absolute(Width::Auto), .. }]) => {
-                matches!(self.variant.mnemonic.name(), "jmp" | "jsr")
-            }
-            _ => false,
-        }
+        self.transfer.is_some_and(|transfer| !self.sized || matches!(transfer, Transfer::Jump(_)))
     }
 
     /// The register list of a `movem` and the bytes it moves, for `_MOVEMREGS` and `_MOVEMBYTES`.
@@ -163,10 +173,58 @@ impl Instruction {
     }
 
     #[inline]
-    fn optimise(&self, operation: Operation, place: &Place, warnings: &mut Vec<Problem>) -> Sequence {
-        let (here, symbols) = (place.here, place.symbols);
+    fn context<'a>(&'a self, place: &Place<'a>) -> Context<'a> {
+        let Place { here, symbols, .. } = *place;
         Context { target: &self.target, here, symbols, sized: self.sized, history: self.history }
-            .optimise(operation, warnings)
+    }
+
+    #[inline]
+    fn transfer_length(&self, place: &Place) -> Option<Length> {
+        let (transfer, written) = (self.transfer?, self.operands.first()?.value);
+        let to = place.evaluate(written).ok()?;
+        let bytes = self.context(place).route(transfer, self.size, to)?.length();
+        Some(Length { bytes, settled: self.is_stable(written, to, place) })
+    }
+
+    fn other_length(&mut self, place: &Place) -> Length {
+        let situation = self.situation(place);
+        if let Some(bytes) =
+            self.history.length.filter(|_| situation.is_some() && situation == self.situation)
+        {
+            return Length { bytes, settled: false };
+        }
+        self.situation = situation;
+        let mut operation = self.operation(place, |_, _| {});
+        let settled = self.operands.iter().zip(&operation.operands).all(|(written, now)| {
+            self.is_stable(written.value, now.value, place)
+                && (written.second == Expr::Int(0) || self.is_stable(written.second, now.second, place))
+        });
+        let better = self.context(place).optimise(&mut operation, &mut Vec::new());
+        let bytes =
+            better.as_deref().unwrap_or(slice::from_ref(&operation)).iter().map(Operation::length).sum();
+        Length { bytes, settled }
+    }
+
+    /// All that the length depends on, where just one value of the instruction is unknown.
+    #[inline]
+    fn situation(&self, place: &Place) -> Option<Situation> {
+        let mut unknown =
+            self.operands.iter().flat_map(|it| [it.value, it.second]).filter(|it| !is_number(*it));
+        let (Some(expr), None, Base::Section(_)) = (unknown.next(), unknown.next(), place.here.base) else {
+            return None;
+        };
+        match place.evaluate(expr).ok()? {
+            Value::Int(number) => Some(Situation::Number(number)),
+            Value::Address(address) if address.base == place.here.base => {
+                match address.offset.wrapping_sub(place.here.offset).unsigned_abs() {
+                    ..100 => Some(Situation::WithinByte),
+                    160..32_700 => Some(Situation::WithinWord),
+                    32_800.. => Some(Situation::Far),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
     }
 
     /// Whether an operand is measured from the instruction's own address.
@@ -178,21 +236,18 @@ impl Instruction {
 
     /// A length can change only with a number, or with a label that the instruction could reach
     /// from the PC.
-    fn is_settled(&self, operation: &Operation, place: &Place) -> bool {
-        let is_stable = |expr: Expr, value: Value| match value {
+    #[inline]
+    fn is_stable(&self, written: Expr, value: Value, place: &Place) -> bool {
+        match value {
             Value::Address(Address { base: Base::Fixed(_), .. }) => false,
             Value::Address(Address { base: Base::External(_), .. }) => true,
             Value::Address(address) => address.base != place.here.base && !self.is_relative(),
-            _ => matches!(expr, Expr::Int(_) | Expr::Literal(_)) && !self.is_relative(),
-        };
-        (self.operands.iter().zip(&operation.operands)).all(|(written, now)| {
-            is_stable(written.value, now.value)
-                && (written.second == Expr::Int(0) || is_stable(written.second, now.second))
-        })
+            _ => is_number(written) && !self.is_relative(),
+        }
     }
 }
 
-/// Whether `.s` means short, and not single precision.
-fn is_branch(mnemonic: Mnemonic) -> bool {
-    matches!(mnemonic.variants(), [first, ..] if matches!(first.form.slots, [Slot::Destination]))
+#[inline]
+fn is_number(expr: Expr) -> bool {
+    matches!(expr, Expr::Int(_) | Expr::Literal(_))
 }

@@ -147,7 +147,8 @@ impl Mnemonic {
     /// Whether its first operand can be an immediate of this size.
     pub(crate) fn takes_immediate(self, size: Size) -> bool {
         self.variants().iter().any(|Variant { form, .. }| {
-            matches!(form.slots, [Slot::Ea(modes), ..] if modes.meets(Modes::IMMEDIATE)) && form.size_code(size).is_some()
+            matches!(form.slots, [Slot::Ea(modes), ..] if modes.meets(Modes::IMMEDIATE))
+                && form.size_code(size).is_some()
         })
     }
 

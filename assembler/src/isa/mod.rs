@@ -16,11 +16,14 @@ mod problem;
 mod select;
 mod table;
 pub(crate) mod target;
+#[cfg(test)]
+mod tests;
 
 pub use decode::{Disassembled, Site, disassemble};
 pub use encode::{Code, Fixup, FixupKind};
 pub use instruction::{Instruction, Length, Place};
 pub use mnemonic::Mnemonic;
+pub(crate) use mnemonic::Variant;
 pub use notation::Namer;
 pub use operand::{Register, RegisterList, Size};
 pub use problem::{At, Leniency, PROBLEMS, Problem, ProblemKind, Quantity, Translation};

@@ -58,7 +58,10 @@ impl Request<'_> {
         if let Some(chosen @ (variant, _)) = self.mnemonic.select(None, self.modes, cpus) {
             let guesses = self.target.has(Switch::GuessSizes)
                 || self.target.has(Switch::Devpac) && self.mnemonic.name() == "moveq";
-            if guesses && variant.form.sizes.len() <= 1 && self.sizes(Cpus::EVERY).len() <= 1 {
+            let is_resized = self.target.has(Switch::AllBranches)
+                && self.size == Some(Size::Long)
+                && is_branch(self.mnemonic);
+            if is_resized || guesses && variant.form.sizes.len() <= 1 && self.sizes(Cpus::EVERY).len() <= 1 {
                 return Some(chosen);
             } else if variant.form.sizes.is_empty() {
                 warnings.push(ProblemKind::Loose(Leniency::NeedlessSize).at(At::Mnemonic));
@@ -120,7 +123,11 @@ impl Request<'_> {
     /// The forms that the target has, or else all.
     fn forms(&self) -> impl Iterator<Item = &'static Form> {
         let cpus = if self.mnemonic.exists_on(self.target) { self.target.cpus } else { Cpus::EVERY };
-        self.mnemonic.variants().iter().map(|variant| variant.form).filter(move |form| form.cpus.meets(cpus) && form.meant.is_none())
+        self.mnemonic
+            .variants()
+            .iter()
+            .map(|variant| variant.form)
+            .filter(move |form| form.cpus.meets(cpus) && form.meant.is_none())
     }
 
     /// The first operand that no form takes, given those before it.
@@ -177,4 +184,9 @@ fn alternatives(items: impl Iterator<Item = String>) -> String {
         Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
         _ => distinct.concat(),
     }
+}
+
+/// Whether its one operand is a destination.
+pub(super) fn is_branch(mnemonic: Mnemonic) -> bool {
+    matches!(mnemonic.variants(), [first, ..] if matches!(first.form.slots, [Slot::Destination]))
 }

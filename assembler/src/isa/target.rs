@@ -48,7 +48,10 @@ impl Cpus {
 
     /// The one with this number, such as `68020`.
     pub fn named(name: &[u8]) -> Option<Self> {
-        Self::NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes())).map(|&(_, cpus)| cpus)
+        Self::NAMES
+            .iter()
+            .find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes()))
+            .map(|&(_, cpus)| cpus)
     }
 
     /// These, with another CPU in place of theirs, or with a coprocessor added.
@@ -83,7 +86,7 @@ impl Cpus {
     }
 
     /// The number of each, such as `68020`.
-pub fn names(self) -> impl Iterator<Item = &'static str> {
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
         Self::NAMES.into_iter().take(8).filter(move |&(_, cpu)| self.meets(cpu)).map(|(name, _)| name)
     }
 }
@@ -359,7 +362,7 @@ impl Target {
     }
 
     /// Turns on a switch, with all that it implies.
-    fn turn_on(&mut self, switch: Switch) {
+    pub(crate) fn turn_on(&mut self, switch: Switch) {
         use Switch::*;
         let implied: &[Switch] = match switch {
             Devpac => &[NoDirectPc, ShowAll],

@@ -9,6 +9,7 @@ use crate::isa::operation::Operation;
 use crate::isa::target::Switch::{Divide, General, Lea, Lsl, Multiply, Quick, Speed, WordToAddress};
 use crate::isa::{Cpus, Register, Size};
 
+#[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
     rule("add addi adda sub subi suba", &[Quick], "add.w #8,d0 → addq.w #8,d0", quick),
     rule("adda suba", &[General], "add.w #0,a0 → ", drop_zero),
@@ -16,7 +17,7 @@ pub(super) const RULES: &[Rule] = &[
     rule("cmp cmpi cmpa", &[General], "cmp.w #0,d0 → tst.w d0", test_for_zero),
     rule("movea adda suba cmpa", &[WordToAddress], "cmp.l #1,a0 → cmp.w #1,a0", word_to_address),
     rule("or ori eori", &[General], "or.w #0,d0 → tst.w d0", test_for_zero),
-    rule("andi", &[General], "andi.w #-1,d0 → tst.w d0", and_with_ones),
+    rule("and andi", &[General], "and.w #$ffff,d0 → tst.w d0", and_with_ones),
     rule("eori", &[General], "eor.w #-1,d0 → not.w d0", invert),
     rule("asl", &[General], "asl.w #1,d0 → add.w d0,d0", double),
     rule("lsl", &[Lsl], "lsl.w #1,d0 → add.w d0,d0", double).critical(),
@@ -25,8 +26,7 @@ pub(super) const RULES: &[Rule] = &[
     rule("muls mulu", &[Multiply], "muls #1,d0 → ext.l d0", times_one).critical(),
     rule("muls mulu", &[Multiply], "mulu.l #4,d0 → lsl.l #2,d0", times_power).critical().chained(),
     rule("muls", &[Multiply], "muls.l #-1,d0 → neg.l d0", negate).critical(),
-    rule("muls", &[Multiply, Speed], "muls #-4,d0 → ext.l d0 / asl.l #2,d0 / neg.l d0", times_in_steps)
-        .critical(),
+    rule("muls", &[Multiply, Speed], "muls #-4,d0 → ext.l d0 / asl.l #2,d0 / neg.l d0", times_in_steps).critical(),
     rule("divs divu", &[Divide], "divu.l #1,d0 → tst.l d0", over_one).critical(),
     rule("divs", &[Divide], "divs.l #-1,d0 → neg.l d0", negate).critical(),
     rule("divu", &[Divide], "divu.l #4,d0 → lsr.l #2,d0", over_power).critical(),
@@ -62,23 +62,25 @@ fn test_for_zero(context: &Context, operation: &Operation) -> Option<Sequence> {
 }
 
 fn word_to_address(context: &Context, operation: &Operation) -> Option<Sequence> {
-    (operation.size == Size::Long && fits_word(number_to(operation)?.0)).then_some(())?;
+    let (number, _) =
+        number_to(operation).filter(|&(number, _)| operation.size == Size::Long && fits_word(number))?;
+    (operation.name() != "suba" || fits_word(-number)).then_some(())?;
     context.one(operation.name(), Size::Word, &operation.operands)
 }
 
-/// The destination, if the source is an immediate with every bit set.
-fn all_ones_to(operation: &Operation) -> Option<Operand<Value>> {
-    let (number, destination) = number_to(operation)?;
-    let ones = u32::MAX >> (32 - 8 * u32::from(operation.size.bytes()));
-    (number == -1 || number as u32 == ones).then_some(destination)
+/// The number with every bit of the operation's size set.
+fn ones(operation: &Operation) -> i32 {
+    (u32::MAX >> (32 - 8 * u32::from(operation.size.bytes()))) as i32
 }
 
 fn and_with_ones(context: &Context, operation: &Operation) -> Option<Sequence> {
-    context.one("tst", operation.size, &[all_ones_to(operation)?])
+    let (_, destination) = number_to(operation).filter(|&(number, _)| number == ones(operation))?;
+    context.one("tst", operation.size, &[destination])
 }
 
 fn invert(context: &Context, operation: &Operation) -> Option<Sequence> {
-    context.one("not", operation.size, &[all_ones_to(operation)?])
+    let (_, destination) = number_to(operation).filter(|&(number, _)| !number & ones(operation) == 0)?;
+    context.one("not", operation.size, &[destination])
 }
 
 /// `add Dn,Dn`, if the operation shifts a register by this count. The 68060 shifts as fast as it adds.

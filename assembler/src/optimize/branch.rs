@@ -6,185 +6,203 @@
 
 use smallvec::smallvec;
 
-use super::{Context, Effect, Sequence, fits_byte, fits_word, then};
+use super::{Context, Effect, Sequence, fits_byte, fits_word, register, then};
 use crate::expr::{Address, Base, Value};
 use crate::isa::form::Slot;
 use crate::isa::operand::{Mode, Operand, Pointer, Width};
 use crate::isa::operation::Operation;
 use crate::isa::target::Switch;
-use crate::isa::{Cpus, Problem, Register, Size, Translation};
+use crate::isa::{Cpus, Problem, Register, Size, Translation, Variant};
 
 /// The condition codes of `bra` and `bsr`.
 const ALWAYS: u8 = 0;
 const CALL: u8 = 1;
 
-/// How far a branch must reach.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    /// To the next instruction, so it can go.
-    Nowhere,
-    Short,
-    Word,
-    Far,
+/// An instruction that goes to one address, and may do so in more than one way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transfer {
+    /// `bra`, `bsr` or `bcc`, with its condition code.
+    Branch(u8),
+    /// `jmp` or `jsr`, with the code of the branch that does the same.
+    Jump(u8),
+    /// `fbcc` or `pbcc`.
+    Coprocessor,
 }
 
-impl Context<'_> {
-    /// What a branch or a jump becomes, if the operation is one and can change.
+impl Transfer {
     #[inline]
-    pub(super) fn branch(&self, operation: &Operation, warnings: &mut Vec<Problem>) -> Option<Sequence> {
-        let &[Operand { mode: Mode::Absolute(width), value, .. }] = &operation.operands[..] else {
-            return None;
-        };
-        let is_coprocessor = operation.form().size_field.width > 0;
-        match (operation.form().slots, operation.name()) {
-            ([Slot::Destination], _) if is_coprocessor => self.coprocessor_branch(operation, value),
-            ([Slot::Destination], _) => self.relax(operation, value, warnings),
-            (_, "jmp") if width == Width::Auto => self.shorten_jump(operation, "bra", value, warnings),
-            (_, "jsr") if width == Width::Auto => self.shorten_jump(operation, "bsr", value, warnings),
+    pub fn of<V>(variant: &Variant, operands: &[Operand<V>]) -> Option<Self> {
+        let &[Operand { mode: Mode::Absolute(width), .. }] = operands else { return None };
+        match (variant.form.slots, variant.mnemonic.name(), width) {
+            ([Slot::Destination], ..) if variant.form.size_field.width > 0 => Some(Self::Coprocessor),
+            ([Slot::Destination], ..) => Some(Self::Branch(variant.code)),
+            (_, "jmp", Width::Auto) => Some(Self::Jump(ALWAYS)),
+            (_, "jsr", Width::Auto) => Some(Self::Jump(CALL)),
             _ => None,
         }
     }
+}
 
-    fn relax(&self, branch: &Operation, to: Value, warnings: &mut Vec<Problem>) -> Option<Sequence> {
+/// What a transfer becomes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// Nothing, since it leads to the next instruction.
+    Gone,
+    /// An instruction of the same length that does nothing, for the same reason.
+    Idle,
+    Branch(Size),
+    /// `jmp label(pc)`
+    NearJump,
+    /// `jmp` or `jsr`, with the code of the branch that it stands for.
+    Jump(u8),
+    /// The same, to a fixed address that fits in a word.
+    ShortJump(u8),
+}
+
+impl Route {
+    #[inline]
+    pub fn length(self) -> u8 {
+        match self {
+            Self::Gone => 0,
+            Self::Idle | Self::Branch(Size::Byte) => 2,
+            Self::NearJump | Self::ShortJump(_) | Self::Branch(Size::Word) => 4,
+            Self::Branch(_) | Self::Jump(ALWAYS | CALL) => 6,
+            Self::Jump(_) => 8,
+        }
+    }
+}
+
+const SHORT: Route = Route::Branch(Size::Byte);
+const WORD: Route = Route::Branch(Size::Word);
+const LONG: Route = Route::Branch(Size::Long);
+
+impl Context<'_> {
+    /// How to get there, unless it is an ordinary operand's business or must stay as written.
+    #[inline]
+    pub fn route(&self, transfer: Transfer, size: Size, to: Value) -> Option<Route> {
         let is_free = self.has(Switch::Branches) && (!self.sized || self.has(Switch::AllBranches));
-        let is_call = branch.variant.code == CALL;
-        let Some(distance) = self.local_distance(to) else {
-            let is_external = matches!(to, Value::Address(Address { base: Base::External(_), .. }));
-            return match is_external {
-                false if self.has(Switch::BranchToJump) => self.jump(branch, to),
-                true if is_free && self.has(Switch::BranchToJump) => {
-                    self.resized(branch.name(), Reach::Word, to)
-                }
-                _ => None,
-            };
-        };
-        if !is_free {
-            if distance != 0 || branch.size != Size::Byte || is_call || !self.has(Switch::BranchToNop) {
-                return None;
-            }
-            self.announce("", Effect::Translates(Translation::BranchToNop), warnings);
-            return self.one(
-                "lea",
-                Size::Long,
-                &[Mode::Indirect(6).into(), super::register(Register::Address(6))],
-            );
-        }
-        let reach = self.reach(distance, is_call);
-        if reach == Reach::Far && !self.is(Cpus::FROM_68020) {
-            self.announce("", Effect::Translates(Translation::Jump), warnings);
-            return self.jump(branch, to);
-        }
-        if matches!(reach, Reach::Nowhere | Reach::Short) {
-            self.announce("bra label → bra.s label", Effect::Same, warnings);
-        }
-        self.resized(branch.name(), reach, to)
-    }
-
-    fn reach(&self, distance: i32, is_call: bool) -> Reach {
-        let may_shrink = !self.history.restless;
-        let may_vanish = may_shrink && !is_call;
-        let Some(length) = self.history.length else { return Reach::Word };
-        match length {
-            0 if distance == -2 => Reach::Nowhere,
-            0 => Reach::Short,
-            2 if distance == 0 && may_vanish => Reach::Nowhere,
-            2 if distance != 0 && fits_byte(distance) => Reach::Short,
-            2 => Reach::Word,
-            4 if distance == 2 && may_vanish => Reach::Nowhere,
-            // A label ahead comes two bytes closer when this shrinks.
-            4 if distance != 2 && (-128..=128).contains(&distance) && may_shrink => Reach::Short,
-            4 if fits_word(distance) => Reach::Word,
-            _ if fits_word(distance) && may_shrink => Reach::Word,
-            _ => Reach::Far,
-        }
-    }
-
-    /// The same for a jump, whose destination is within a word's reach.
-    fn jump_reach(&self, distance: i32, is_call: bool) -> Reach {
-        match (self.history.length, distance) {
-            (_, 0) | (Some(4), 2) if is_call => Reach::Word,
-            (_, 0) if self.history.restless => Reach::Word,
-            (Some(0), _) | (_, 0) => Reach::Nowhere,
-            _ if fits_byte(distance) && !self.history.restless => Reach::Short,
-            _ => Reach::Word,
-        }
-    }
-
-    fn coprocessor_branch(&self, branch: &Operation, to: Value) -> Option<Sequence> {
-        let is_free = self.has(Switch::Branches) && (!self.sized || self.has(Switch::AllBranches));
-        let distance = self.local_distance(to).filter(|_| is_free)?;
-        self.resized(branch.name(), if fits_word(distance) { Reach::Word } else { Reach::Far }, to)
-    }
-
-    fn shorten_jump(
-        &self,
-        jump: &Operation,
-        branch: &str,
-        to: Value,
-        warnings: &mut Vec<Problem>,
-    ) -> Option<Sequence> {
-        let Value::Address(address) = to else { return None };
-        let sequence = if let Base::External(_) = address.base {
-            if self.target.small_code {
-                let near = Operand::new(Mode::Displaced(Pointer::Pc, Width::Word), to);
-                smallvec![Operation { operands: smallvec![near], ..*jump }]
-            } else if self.has(Switch::JumpToBranch) && !self.has(Switch::Kickstart1) {
-                self.resized(branch, Reach::Far, to)?
-            } else {
-                return None;
-            }
-        } else {
-            let is_short = self.has(Switch::ShortAddresses) && to.absolute().is_some_and(fits_word);
-            let distance = self.distance(address.offset, 2);
-            if address.base != self.here.base
-                || is_short
-                || !self.has(Switch::PcRelative)
-                || !fits_word(distance)
+        let is_external = matches!(to, Value::Address(Address { base: Base::External(_), .. }));
+        match (transfer, self.local_distance(to)) {
+            (Transfer::Branch(code), Some(distance)) if is_free => Some(match self.relax(code, distance) {
+                Route::Jump(ALWAYS | CALL) if self.is_short_address(to) => Route::ShortJump(code),
+                route => route,
+            }),
+            (Transfer::Branch(code), Some(0))
+                if size == Size::Byte && code != CALL && self.has(Switch::BranchToNop) =>
             {
-                return None;
+                Some(Route::Idle)
             }
-            self.resized(branch, self.jump_reach(distance, branch == "bsr"), to)?
-        };
-        self.announce("jmp label → bra label", Effect::Same, warnings);
-        Some(sequence)
-    }
+            (Transfer::Branch(code), None) if self.has(Switch::BranchToJump) && !is_external => {
+                Some(Route::Jump(code))
+            }
+            (Transfer::Branch(_), None) if self.has(Switch::Phxass) && is_free => Some(WORD),
+            (Transfer::Coprocessor, Some(distance)) if is_free => {
+                Some(if fits_word(distance) { WORD } else { LONG })
+            }
+            (Transfer::Branch(_) | Transfer::Coprocessor, _) => Some(Route::Branch(size)),
+            (Transfer::Jump(_), _) if is_external && self.target.small_code => Some(Route::NearJump),
+            (Transfer::Jump(_), _) if is_external => {
+                let may_branch = self.has(Switch::JumpToBranch) && !self.has(Switch::Kickstart1);
+                (may_branch && self.is(Cpus::FROM_68020)).then_some(LONG)
+            }
+            (Transfer::Jump(code), distance) => {
+                let is_label = matches!(to, Value::Address(address) if address.base == self.here.base);
 
-    /// A branch as a jump. A conditional one becomes its opposite, which skips the jump.
-    fn jump(&self, branch: &Operation, to: Value) -> Option<Sequence> {
-        let code = branch.variant.code;
-        let name = if code == CALL { "jsr" } else { "jmp" };
-        let jump = smallvec![Operation::new(
-            name,
-            None,
-            &[Operand::new(Mode::Absolute(Width::Long), to)],
-            self.target.cpus
-        )?];
-        if code == ALWAYS || code == CALL {
-            return Some(jump);
+                let is_near = is_label && !self.is_short_address(to) && self.has(Switch::PcRelative);
+                distance
+                    .filter(|&distance| is_near && fits_word(distance))
+                    .map(|distance| self.shorten(code, distance))
+            }
         }
-        let (opposite, _) = branch.form().family.iter().find(|&&(_, other)| other == code ^ 1)?;
-        let past = Value::Address(Address { offset: self.here.offset.wrapping_add(8), ..self.here });
-        Some(then(self.resized(&format!("b{opposite}"), Reach::Short, past)?, jump))
     }
 
-    fn resized(&self, name: &str, reach: Reach, to: Value) -> Option<Sequence> {
-        let size = match reach {
-            Reach::Nowhere => return Some(Sequence::new()),
-            Reach::Short => Size::Byte,
-            Reach::Word => Size::Word,
-            Reach::Far => Size::Long,
+    #[inline]
+    fn relax(&self, code: u8, distance: i32) -> Route {
+        let may_shrink = self.history.restless == 0;
+        let may_vanish = may_shrink && code != CALL;
+        let Some(length) = self.history.length else { return WORD };
+        match length {
+            0 if distance == -2 => Route::Gone,
+            0 => SHORT,
+            2 if distance == 0 && may_vanish => Route::Gone,
+            2 if distance != 0 && fits_byte(distance) => SHORT,
+            2 => WORD,
+            4 if distance == 2 && may_vanish => Route::Gone,
+            // A label ahead comes two bytes closer when this shrinks.
+            4 if distance != 2 && (-128..=128).contains(&distance) && may_shrink => SHORT,
+            _ if fits_word(distance) && (length == 4 || may_shrink) => WORD,
+            _ if self.is(Cpus::FROM_68020) => LONG,
+            _ => Route::Jump(code),
+        }
+    }
+
+    /// The same for a jump whose destination is within a word's reach.
+    fn shorten(&self, code: u8, distance: i32) -> Route {
+        // vasm lets a jump change for ever, and gives up. This one stops, long after any branch has.
+        let may_shrink = self.history.restless < u8::MAX;
+        match (self.history.length, distance) {
+            (_, 0) | (Some(4), 2) if code == CALL => WORD,
+            (_, 0) if !may_shrink => WORD,
+            (Some(0), _) | (_, 0) => Route::Gone,
+            _ if fits_byte(distance) && may_shrink => SHORT,
+            _ => WORD,
+        }
+    }
+
+    /// What a branch or a jump becomes, if the operation is one.
+    #[inline]
+    pub(super) fn transfer(&self, operation: &Operation, warnings: &mut Vec<Problem>) -> Option<Sequence> {
+        let transfer = Transfer::of(operation.variant, &operation.operands)?;
+        let to = operation.operands[0].value;
+        let route = self.route(transfer, operation.size, to)?;
+        let effect = match route {
+            Route::Idle => Effect::Translates(Translation::BranchToNop),
+            Route::Jump(_) | Route::ShortJump(_) if self.local_distance(to).is_some() => {
+                Effect::Translates(Translation::Jump)
+            }
+            _ => Effect::Same,
         };
-        self.one(name, size, &[Operand::new(Mode::Absolute(Width::Auto), to)])
+        let name = match transfer {
+            Transfer::Jump(ALWAYS) => "bra",
+            Transfer::Jump(_) => "bsr",
+            _ => operation.name(),
+        };
+        if route != Route::Branch(operation.size) || name != operation.name() {
+            self.announce("the length of a branch or jump", effect, warnings);
+        }
+        match route {
+            Route::Gone => Some(Sequence::new()),
+            Route::Idle => {
+                self.one("lea", Size::Long, &[Mode::Indirect(6).into(), register(Register::Address(6))])
+            }
+            Route::Branch(size) => self.one(name, size, &operation.operands),
+            Route::NearJump => self.jump(operation.name(), Mode::Displaced(Pointer::Pc, Width::Word), to),
+            Route::ShortJump(code) => self.jump(jump_for(code), Mode::Absolute(Width::Word), to),
+            Route::Jump(code @ (ALWAYS | CALL)) => self.jump(jump_for(code), Mode::Absolute(Width::Long), to),
+            Route::Jump(code) => {
+                let (opposite, _) = operation.form().family.iter().find(|&&(_, other)| other == code ^ 1)?;
+                let past =
+                    Address { offset: self.here.offset.wrapping_add(route.length().into()), ..self.here };
+                let past = Operand::new(Mode::Absolute(Width::Auto), Value::Address(past));
+                let skip = self.one(&format!("b{opposite}"), Size::Byte, &[past])?;
+                Some(then(skip, self.jump("jmp", Mode::Absolute(Width::Long), to)?))
+            }
+        }
+    }
+
+    fn jump(&self, name: &str, mode: Mode, to: Value) -> Option<Sequence> {
+        Some(smallvec![Operation::new(name, None, &[Operand::new(mode, to)], self.target.cpus)?])
     }
 
     /// The displacement to a destination, if that does not depend on where the program is loaded.
     #[inline]
     fn local_distance(&self, to: Value) -> Option<i32> {
-        let is_local = match to {
-            Value::Address(address) => address.base == self.here.base,
-            _ => to.absolute().is_some() && matches!(self.here.base, Base::Fixed(_)),
-        };
-        let is_placed = to.absolute().is_some() && matches!(self.here.base, Base::Fixed(_));
-        (is_local || is_placed).then(|| self.distance(to.number(), 2))
+        let is_local = matches!(to, Value::Address(address) if address.base == self.here.base)
+            || to.absolute().is_some() && matches!(self.here.base, Base::Fixed(_));
+        is_local.then(|| self.distance(to.number(), 2))
     }
+}
+
+fn jump_for(code: u8) -> &'static str {
+    if code == CALL { "jsr" } else { "jmp" }
 }

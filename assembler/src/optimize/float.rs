@@ -17,8 +17,10 @@ pub(super) const RULES: &[Rule] = &[
 
 /// The number in `op #number,FPn`, whether it was written as a number or as its bits.
 fn float_source(operation: &Operation) -> Option<f64> {
-    let [Operand { mode: Mode::Immediate, value, .. }, Operand { mode: Mode::Register(Register::Float(_)), .. }] =
-        operation.operands[..]
+    let [
+        Operand { mode: Mode::Immediate, value, .. },
+        Operand { mode: Mode::Register(Register::Float(_)), .. },
+    ] = operation.operands[..]
     else {
         return None;
     };
@@ -48,12 +50,19 @@ fn narrowest(number: f64) -> Size {
     if is_same(number, number as f32) { Size::Single } else { Size::Double }
 }
 
-fn with_source(context: &Context, name: &str, size: Size, value: Value, operation: &Operation) -> Option<Sequence> {
+fn with_source(
+    context: &Context,
+    name: &str,
+    size: Size,
+    value: Value,
+    operation: &Operation,
+) -> Option<Sequence> {
     context.one(name, size, &[Operand::new(Mode::Immediate, value), operation.operands[1]])
 }
 
 fn multiply_by_reciprocal(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let is_power_of_two = |number: &f64| number.is_normal() && number.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    let is_power_of_two =
+        |number: &f64| number.is_normal() && number.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
     let reciprocal = float_source(operation).filter(is_power_of_two)?.recip();
     let name = operation.name().replace("div", "mul");
     with_source(context, &name, narrowest(reciprocal), Value::Float(reciprocal), operation)

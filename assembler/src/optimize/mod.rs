@@ -14,6 +14,8 @@ use std::sync::LazyLock;
 
 use smallvec::{SmallVec, smallvec};
 
+pub(crate) use branch::Transfer;
+
 use crate::expr::{Address, Symbols, Value};
 use crate::isa::operand::{Mode, Operand, Pointer, Width};
 use crate::isa::operation::Operation;
@@ -27,8 +29,8 @@ pub(crate) type Sequence = SmallVec<[Operation; 1]>;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct History {
     pub length: Option<u8>,
-    /// It has changed so often that it may no longer shrink.
-    pub restless: bool,
+    /// For how many passes it has been known to change again and again.
+    pub restless: u8,
 }
 
 /// All that an optimisation may depend on, besides the operation itself.
@@ -50,7 +52,7 @@ pub(crate) struct Rule {
     /// A line of source, and what it becomes.
     pub example: &'static str,
     effect: Effect,
-    /// Whether other rules may rewrite its result.
+    /// Whether other rules may rewrite the one operation that it gives.
     chains: bool,
     apply: fn(&Context, &Operation) -> Option<Sequence>,
 }
@@ -109,30 +111,27 @@ static RULES_BY_MNEMONIC: LazyLock<Vec<Vec<&'static Rule>>> = LazyLock::new(|| {
 });
 
 impl Context<'_> {
-    /// What the operation becomes. Every width in the result is chosen.
+    /// Chooses the operation's widths, and gives what takes its place, if anything does.
     #[inline]
-    pub fn optimise(&self, operation: Operation, warnings: &mut Vec<Problem>) -> Sequence {
-        match self.branch(&operation, warnings) {
-            Some(sequence) => sequence,
-            None => self.rewrite(operation, warnings),
-        }
+    pub fn optimise(&self, operation: &mut Operation, warnings: &mut Vec<Problem>) -> Option<Sequence> {
+        self.transfer(operation, warnings).or_else(|| self.rewrite(operation, warnings))
     }
 
-    fn rewrite(&self, mut operation: Operation, warnings: &mut Vec<Problem>) -> Sequence {
-        self.narrow_operands(&mut operation, warnings);
+    #[inline]
+    fn rewrite(&self, operation: &mut Operation, warnings: &mut Vec<Problem>) -> Option<Sequence> {
+        self.narrow_operands(operation, warnings);
         for rule in &RULES_BY_MNEMONIC[operation.variant.mnemonic.number()] {
             if rule.needs.iter().all(|&switch| self.has(switch))
-                && let Some(mut sequence) = (rule.apply)(self, &operation)
+                && let Some(mut sequence) = (rule.apply)(self, operation)
             {
                 self.announce(rule.example, rule.effect, warnings);
-                if rule.chains {
-                    return sequence
-                        .into_iter()
-                        .flat_map(|operation| self.rewrite(operation, warnings))
-                        .collect();
-                }
                 sequence.iter_mut().for_each(|operation| self.narrow_operands(operation, warnings));
-                return sequence;
+                if rule.chains
+                    && let Some(better) = sequence.first_mut().and_then(|only| self.rewrite(only, warnings))
+                {
+                    return Some(better);
+                }
+                return Some(sequence);
             }
         }
         if let [Operand { mode: Mode::Immediate, value: Value::Int(0), .. }, _] = operation.operands[..]
@@ -141,7 +140,7 @@ impl Context<'_> {
         {
             warnings.push(ProblemKind::Loose(Leniency::DivisionByZero).at(At::Operand(0)));
         }
-        smallvec![operation]
+        None
     }
 
     fn announce(&self, example: &'static str, effect: Effect, warnings: &mut Vec<Problem>) {

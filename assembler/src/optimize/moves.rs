@@ -5,11 +5,13 @@ use super::{
     register, rule, then,
 };
 use crate::expr::{Binary, Value};
+use crate::isa::form::Slot;
 use crate::isa::operand::{Indexed, Mode, Operand, Pointer, Width};
 use crate::isa::operation::Operation;
 use crate::isa::target::Switch::{self, *};
 use crate::isa::{Cpus, Register, RegisterList, Size, Translation};
 
+#[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
     rule("move", &[Moveq], "move.l #1,d0 → moveq #1,d0", moveq),
     rule("move", &[Moveq], "move.l #200,d0 → moveq #100,d0 / add.w d0,d0", moveq_and_double),
@@ -26,14 +28,12 @@ pub(super) const RULES: &[Rule] = &[
     rule("lea", &[General], "lea 0,a0 → sub.l a0,a0", clear_address),
     rule("lea", &[General], "lea (a0),a0 → ", drop_lea),
     rule("lea", &[LeaToQuick], "lea 4(a0),a0 → addq.l #4,a0", lea_to_quick),
-    rule("lea", &[General], "lea 40000(a0),a1 → move.l a0,a1 / add.l #40000,a1", far_lea)
-        .translates(Translation::LeaToAdd),
+    rule("lea", &[General], "lea 40000(a0),a1 → move.l a0,a1 / add.l #40000,a1", far_lea).translates(Translation::LeaToAdd),
     rule("link", &[General], "link.l a5,#-4 → link.w a5,#-4", short_link),
-    rule("link", &[General], "link.w a5,#-40000 → link.l a5,#-40000", long_link)
-        .translates(Translation::LongLink),
-    rule("movem", &[General], "movem.l #0,-(sp) → ", drop_movem),
-    rule("movem", &[General], "movem.l (sp)+,a0 → move.l (sp)+,a0", movem_of_one),
-    rule("movem", &[General], "movem.l (sp)+,a0-a1 → move.l (sp)+,a0 / move.l (sp)+,a1", movem_of_two),
+    rule("link", &[General], "link.w a5,#-40000 → link.l a5,#-40000", long_link).translates(Translation::LongLink),
+    rule("movem", &[], "movem.l #0,-(sp) → ", drop_movem),
+    rule("movem", &[], "movem.l (sp)+,a0 → move.l (sp)+,a0", movem_of_one),
+    rule("movem", &[], "movem.l (sp)+,a0-a1 → move.l (sp)+,a0 / move.l (sp)+,a1", movem_of_two),
 ];
 
 /// The number and the register of `move.l #number,Dn`.
@@ -99,7 +99,7 @@ fn clear(context: &Context, operation: &Operation) -> Option<Sequence> {
 }
 
 fn set_byte(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (-1 | 255, destination) = number_to(operation)? else { return None };
+    let (_, destination) = number_to(operation).filter(|&(number, _)| number as u8 == u8::MAX)?;
     context.one("st", operation.size, &[destination])
 }
 
@@ -180,16 +180,18 @@ fn long_link(context: &Context, operation: &Operation) -> Option<Sequence> {
 }
 
 /// A `movem`, taken apart.
-struct Transfer {
+struct ListMove {
     list: RegisterList,
     memory: Operand<Value>,
     loads: bool,
     size: Size,
 }
 
-impl Transfer {
-    fn of(operation: &Operation) -> Option<Self> {
-        let loads = matches!(operation.form().slots[0], crate::isa::form::Slot::Ea(_));
+impl ListMove {
+    /// Nothing, unless one of the two switches for `movem` is on.
+    fn of(context: &Context, operation: &Operation) -> Option<Self> {
+        (context.has(General) || context.has(Movem)).then_some(())?;
+        let loads = matches!(operation.form().slots[0], Slot::Ea(_));
         let [first, second] = operation.operands[..] else { return None };
         let (memory, registers) = if loads { (first, second) } else { (second, first) };
         let list = match registers.mode {
@@ -233,32 +235,33 @@ impl Transfer {
             {
                 constant(value).filter(|&by| fits_byte(by)).map(|_| Operand { value, ..self.memory })
             }
+            Mode::Absolute(Width::Word) if !fits_word(value.number()) => None,
             Mode::Absolute(_) => Some(Operand { value, ..self.memory }),
             _ => None,
         }
     }
 }
 
-fn drop_movem(_: &Context, operation: &Operation) -> Option<Sequence> {
-    (Transfer::of(operation)?.list.mask() == 0).then(Sequence::new)
+fn drop_movem(context: &Context, operation: &Operation) -> Option<Sequence> {
+    (ListMove::of(context, operation)?.list.mask() == 0).then(Sequence::new)
 }
 
 fn movem_of_one(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let transfer =
-        Transfer::of(operation).filter(|it| it.list.mask().count_ones() == 1 && it.can_split(context))?;
-    transfer.one(context, transfer.list.registers().next()?, transfer.memory)
+    let movem = ListMove::of(context, operation)
+        .filter(|it| it.list.mask().count_ones() == 1 && it.can_split(context))?;
+    movem.one(context, movem.list.registers().next()?, movem.memory)
 }
 
 fn movem_of_two(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let transfer =
-        Transfer::of(operation).filter(|it| it.list.mask().count_ones() == 2 && it.can_split(context))?;
-    let mut registers = transfer.list.registers();
-    let (low, high, memory) = (registers.next()?, registers.next()?, transfer.memory);
+    let movem = ListMove::of(context, operation)
+        .filter(|it| it.list.mask().count_ones() == 2 && it.can_split(context))?;
+    let mut registers = movem.list.registers();
+    let (low, high, memory) = (registers.next()?, registers.next()?, movem.memory);
     let (first, second, next) = match memory.mode {
         Mode::PostIncrement(_) => (low, high, memory),
         Mode::PreDecrement(_) if context.is(Cpus::FROM_68020) => (high, low, memory),
-        _ if context.is(Cpus::M68040) && context.has(Speed) => (low, high, transfer.second_address()?),
+        _ if context.is(Cpus::M68040) && context.has(Speed) => (low, high, movem.second_address()?),
         _ => return None,
     };
-    Some(then(transfer.one(context, first, memory)?, transfer.one(context, second, next)?))
+    Some(then(movem.one(context, first, memory)?, movem.one(context, second, next)?))
 }

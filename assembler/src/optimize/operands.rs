@@ -47,10 +47,7 @@ impl Context<'_> {
     }
 
     fn absolute(&self, value: Value, legal: Modes, origin: i32) -> (Mode, Option<&'static str>) {
-        if self.has(Switch::ShortAddresses)
-            && legal.meets(Modes::ABSOLUTE_SHORT)
-            && value.absolute().is_some_and(fits_word)
-        {
+        if self.is_short_address(value) && legal.meets(Modes::ABSOLUTE_SHORT) {
             return (Mode::Absolute(Width::Word), Some("4 → 4.w"));
         }
         if let Value::Address(address) = value {
@@ -67,7 +64,12 @@ impl Context<'_> {
         (Mode::Absolute(Width::Long), None)
     }
 
-    pub(super) fn small_data_register(&self, address: Address) -> Option<u8> {
+    #[inline]
+    pub(super) fn is_short_address(&self, value: Value) -> bool {
+        self.has(Switch::ShortAddresses) && value.absolute().is_some_and(fits_word)
+    }
+
+    fn small_data_register(&self, address: Address) -> Option<u8> {
         let switch =
             if matches!(address.base, Base::External(_)) { Switch::General } else { Switch::SmallData };
         self.target.small_data.filter(|_| self.has(switch) && self.symbols.is_small_data(address.base))
@@ -133,7 +135,7 @@ impl Context<'_> {
             (Pointer::Pc, Value::Int(number), _) if !is_placed => Extent::Number(number),
             (Pointer::Pc, _, Some(address)) => Extent::Distance(self.distance(address, origin)),
             // vasm measures to a label of another section as if both started at zero.
-(Pointer::Pc, Value::Address(address @ Address { base: Base::Section(_), .. }), _) => {
+            (Pointer::Pc, Value::Address(address @ Address { base: Base::Section(_), .. }), _) => {
                 Extent::Distance(self.distance(address.offset, origin))
             }
             (.., Some(number)) => Extent::Number(number),

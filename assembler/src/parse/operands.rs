@@ -73,6 +73,7 @@ impl Assembler<'_> {
     pub(super) fn dialect(&self) -> Dialect {
         Dialect {
             dots_in_names: self.options.dots_in_names,
+            marks_in_names: self.options.manner == crate::Manner::Devpac,
             escapes: self.options.escapes,
             unsigned_shift: self.options.unsigned_shift,
             lax: self.options.lax,

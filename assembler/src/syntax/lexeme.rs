@@ -2,7 +2,7 @@
 
 use logos::{Lexer, Logos};
 
-use super::Domain;
+use super::{Dialect, Domain};
 use crate::expr::{Binary, Value};
 
 /// What the lexer must know about its surroundings.
@@ -10,7 +10,7 @@ use crate::expr::{Binary, Value};
 pub(super) struct Surroundings {
     /// The last lexeme ended a value, so `%` is an operator and `.w` a size.
     pub after_value: bool,
-    pub dots_in_names: bool,
+    pub dialect: Dialect,
 }
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
@@ -57,7 +57,7 @@ pub(super) fn continues_name(byte: u8) -> bool {
 
 /// Takes in what a regular expression cannot: `Global\.local`, and dots if they are allowed.
 fn name(lexer: &mut Lexer<Lexeme>) -> Lexeme {
-    let dots = lexer.extras.dots_in_names;
+    let Dialect { dots_in_names: dots, marks_in_names: marks, lax, .. } = lexer.extras.dialect;
     loop {
         let step = match *lexer.remainder() {
             [byte, ..] if continues_name(byte) => 1,
@@ -69,6 +69,9 @@ fn name(lexer: &mut Lexer<Lexeme>) -> Lexeme {
                 return Lexeme::Name;
             }
             [b'.', ..] if dots => 1,
+            // vasm takes `width%8` for one name.
+            [b'%', ..] if lax => 1,
+            [b'?' | b'@', ..] if marks => 1,
             _ => return Lexeme::Name,
         };
         lexer.bump(step);

@@ -10,6 +10,8 @@ mod lexeme;
 mod mistake;
 mod parser;
 mod shortcut;
+#[cfg(test)]
+mod tests;
 mod text;
 mod token;
 
@@ -61,6 +63,8 @@ pub trait Names {
 pub struct Dialect {
     /// `-ldots`: names may hold dots.
     pub dots_in_names: bool,
+    /// `-devpac`: names may hold `?` and `@`.
+    pub marks_in_names: bool,
     /// `-esc`: a backslash in a string starts an escape sequence.
     pub escapes: bool,
     /// `-unsshift`: `>>` shifts in zeros.

@@ -8,7 +8,7 @@ use super::address::{Bits, Braces, Parsed};
 use super::builder::{Builder, Folder};
 use super::grammar::OperandParser;
 use super::token::{Reading, Spanned, Subject, Token, Tokens};
-use super::{Dialect, Domain, Meaning, Names, mistake, shortcut, split_operands};
+use super::{Dialect, Domain, Meaning, Names, mistake, split_operands};
 use crate::expr::{Arena, Binary, Expr};
 use crate::isa::operand::{Indexed, Mode, Operand, Operands, Pointer, Width};
 use crate::isa::target::Switch;
@@ -33,17 +33,23 @@ impl Parser<'_> {
     #[inline]
     pub fn expression(&mut self, text: &[u8], domain: Domain) -> Result<Expr, Problem> {
         if domain == Domain::Int
-            && let Some(expr) = shortcut::value(text, self.names)
+            && let Some(expr) = self.quick_value(text)
         {
             return Ok(expr);
         }
-        let parsed = self.whole(text, self.reading(Subject::Expression, domain))?;
+        let mut parsed = self.whole(text, self.reading(Subject::Expression, domain))?;
+        if let (true, Mode::Absolute(width @ (Width::Byte | Width::Word | Width::Long))) =
+            (self.dialect.lax, &mut parsed.plain.operand.mode)
+        {
+            *width = Width::Auto;
+            self.warn(Leniency::TrailingText, text.len() - 2..text.len());
+        }
         as_expression(parsed, text)
     }
 
     /// Parses the expression that the text starts with, and says how many bytes it took.
     pub fn leading_expression(&mut self, text: &[u8]) -> Result<(Expr, usize), Problem> {
-        if let Some(expr) = shortcut::value(text, self.names) {
+        if let Some(expr) = self.quick_value(text) {
             return Ok((expr, text.len()));
         }
         let reading = self.reading(Subject::Expression, Domain::Int);
@@ -92,7 +98,7 @@ impl Parser<'_> {
             if range.end == field.len() && text.trim_ascii().is_empty() {
                 break;
             }
-            if !is_float && let Some(operand) = shortcut::operand(text, subject, self.names) {
+            if !is_float && let Some(operand) = self.quick_operand(text, subject) {
                 operands.push(operand);
             } else {
                 let is_fraction = is_float && text.trim_ascii_start().starts_with(b"#");

@@ -3,65 +3,104 @@
 
 use super::lexeme::radix;
 use super::token::Subject;
-use super::{Meaning, Names};
-use crate::expr::Expr;
+use super::{Meaning, Parser};
+use crate::expr::{Binary, Expr};
 use crate::isa::Register;
 use crate::isa::operand::{Index, Indexed, Mode, Operand, Pointer, Width};
 
-/// A number of at most 32 bits with or without a minus sign, or a name.
-#[inline]
-pub(super) fn value(text: &[u8], names: &mut dyn Names) -> Option<Expr> {
-    match text {
-        [b'-', digits @ ..] => number(digits).map(|number| Expr::Int(number.wrapping_neg())),
-        [b'0'..=b'9' | b'$' | b'%', ..] => number(text).map(Expr::Int),
-        _ if !is_name(text) => None,
-        _ => match names.resolve(text) {
-            Meaning::Value(expr) => Some(expr),
-            _ => None,
-        },
-    }
+/// A number or a name that has been recognised, but not looked up.
+enum Atom<'a> {
+    Number(i32),
+    Name(&'a [u8]),
 }
 
-/// A register, a value with or without `#`, or one of the 68000's modes with plain registers.
-#[inline]
-pub(super) fn operand(text: &[u8], subject: Subject, names: &mut dyn Names) -> Option<Operand<Expr>> {
-    if let Some(register) = Register::general(text) {
-        return Some(Mode::Register(register).into());
+impl Parser<'_> {
+    /// A number of at most 32 bits, a name, or one operator between two of those.
+    #[inline]
+    pub(super) fn quick_value(&mut self, text: &[u8]) -> Option<Expr> {
+        let (left, rest) = atom(text)?;
+        let (operator, rest) = match rest {
+            [] => return self.meaning(left),
+            [b'+', rest @ ..] => (Binary::Add, rest),
+            [b'-', rest @ ..] if !rest.starts_with(b"-") => (Binary::Subtract, rest),
+            [b'*', rest @ ..] => (Binary::Multiply, rest),
+            [b'/', rest @ ..] => (Binary::Divide, rest),
+            [b'|' | b'!', rest @ ..] => (Binary::Or, rest),
+            [b'<', b'<', rest @ ..] => (Binary::ShiftLeft, rest),
+            _ => return None,
+        };
+        let (right, []) = atom(rest)? else { return None };
+        let (left, right) = (self.meaning(left)?, self.meaning(right)?);
+        self.arena.binary(operator, left, right).ok()
     }
-    let (mode, number) = match text {
-        [b'#', number @ ..] => (Mode::Immediate, number),
-        [b'(', a, b, b')'] => return Some(Mode::Indirect(address_register([*a, *b])?).into()),
-        [b'(', a, b, b')', b'+'] => return Some(Mode::PostIncrement(address_register([*a, *b])?).into()),
-        [b'-', b'(', a, b, b')'] => return Some(Mode::PreDecrement(address_register([*a, *b])?).into()),
-        [number @ .., b'(', a, b, b')'] => (Mode::Displaced(pointer([*a, *b])?, Width::Auto), number),
-        [number @ .., b'(', a, b, b',', x, y, b'.', size @ (b'w' | b'l'), b')'] => {
-            let register = Register::general(&[*x, *y])?.bit();
-            let index = Index { register, long: *size == b'l', shift: 0, suppressed: false };
-            (Mode::Indexed(Indexed::plain(pointer([*a, *b])?, index, Width::Auto)), number)
+
+    #[inline]
+    fn meaning(&mut self, atom: Atom) -> Option<Expr> {
+        match atom {
+            Atom::Number(number) => Some(Expr::Int(number)),
+            Atom::Name(name) => match self.names.resolve(name) {
+                Meaning::Value(expr) => Some(expr),
+                _ => None,
+            },
         }
-        _ => (Mode::Absolute(Width::Auto), text),
-    };
-    if mode != Mode::Immediate && (subject.register(number).is_some() || subject.keyword(number).is_some()) {
-        return None;
     }
-    Some(Operand::new(mode, value(number, names)?))
+
+    /// A register, a value with or without `#`, or one of the 68000's modes with plain registers.
+    #[inline]
+    pub(super) fn quick_operand(&mut self, text: &[u8], subject: Subject) -> Option<Operand<Expr>> {
+        if let Some(register) = Register::general(text) {
+            return Some(Mode::Register(register).into());
+        }
+        let (mode, number) = match text {
+            [b'#', number @ ..] => (Mode::Immediate, number),
+            [b'(', a, b, b')'] => return Some(Mode::Indirect(address_register([*a, *b])?).into()),
+            [b'(', a, b, b')', b'+'] => return Some(Mode::PostIncrement(address_register([*a, *b])?).into()),
+            [b'-', b'(', a, b, b')'] => return Some(Mode::PreDecrement(address_register([*a, *b])?).into()),
+            [number @ .., b'(', a, b, b')'] => (Mode::Displaced(pointer([*a, *b])?, Width::Auto), number),
+            [number @ .., b'(', a, b, b',', x, y, b'.', size @ (b'w' | b'l'), b')'] => {
+                let register = Register::general(&[*x, *y])?.bit();
+                let index = Index { register, long: *size == b'l', shift: 0, suppressed: false };
+                (Mode::Indexed(Indexed::plain(pointer([*a, *b])?, index, Width::Auto)), number)
+            }
+            _ => (Mode::Absolute(Width::Auto), text),
+        };
+        if mode != Mode::Immediate
+            && let (Atom::Name(name), _) = atom(number)?
+            && (subject.register(name).is_some() || subject.keyword(name).is_some())
+        {
+            return None;
+        }
+        Some(Operand::new(mode, self.quick_value(number)?))
+    }
 }
 
+/// The atom that the text starts with, and what follows it.
 #[inline]
-fn number(text: &[u8]) -> Option<i32> {
-    let (radix, digits @ [_, ..]) = radix(text) else { return None };
-    let add_digit =
-        |number: u32, &digit: &u8| number.checked_mul(radix)?.checked_add(char::from(digit).to_digit(radix)?);
-    digits.iter().try_fold(0, add_digit).map(|number| number as i32)
-}
-
-#[inline]
-fn is_name(text: &[u8]) -> bool {
-    let is_plain = |rest: &[u8]| rest.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+fn atom(text: &[u8]) -> Option<(Atom<'_>, &[u8])> {
+    let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
     match text {
-        [b'.', rest @ ..] => !rest.is_empty() && is_plain(rest),
-        _ => !text.is_empty() && is_plain(text),
+        [b'0'..=b'9' | b'$' | b'%', ..] => number(text).map(|(number, rest)| (Atom::Number(number), rest)),
+        [b'-', digits @ ..] => {
+            number(digits).map(|(number, rest)| (Atom::Number(number.wrapping_neg()), rest))
+        }
+        [b'.', first, ..] | [first, ..] if is_plain(&first) => {
+            let (name, rest) = text.split_at(1 + text[1..].iter().take_while(is_plain).count());
+            Some((Atom::Name(name), rest))
+        }
+        _ => None,
     }
+}
+
+#[inline]
+fn number(text: &[u8]) -> Option<(i32, &[u8])> {
+    let (radix, digits) = radix(text);
+    let (mut number, mut rest) = (0_u32, digits);
+    while let [first, others @ ..] = rest
+        && let Some(digit) = char::from(*first).to_digit(radix)
+    {
+        (number, rest) = (number.checked_mul(radix)?.checked_add(digit)?, others);
+    }
+    (rest.len() < digits.len()).then_some((number as i32, rest))
 }
 
 #[inline]

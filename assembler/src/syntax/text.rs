@@ -75,10 +75,10 @@ fn escape(text: &[u8]) -> (u8, usize) {
         Some(b'n') => (b'\n', 2),
         Some(b'r') => (b'\r', 2),
         Some(b't') => (b'\t', 2),
-        
+
         Some(b'0'..=b'7') => number(1, 8, 3),
         Some(b'x' | b'X') => number(2, 16, 2),
-Some(&byte) => (byte, 2),
-None => (b'\\', 1),
+        Some(&byte) => (byte, 2),
+        None => (b'\\', 1),
     }
 }

@@ -95,7 +95,7 @@ impl<'a> Tokens<'a> {
         names: &'a mut dyn Names,
         warnings: &'a mut Vec<Problem>,
     ) -> Self {
-        let extras = Surroundings { after_value: false, dots_in_names: reading.dialect.dots_in_names };
+        let extras = Surroundings { after_value: false, dialect: reading.dialect };
         let lexer = Lexeme::lexer_with_extras(text, extras);
         Self { lexer, reading, names, warnings, after: Some(0), open: SmallVec::new(), immediate: false }
     }
@@ -126,6 +126,12 @@ impl<'a> Tokens<'a> {
                 _ => Token::Comparison(operator),
             },
             Lexeme::Mark(b'*') if !self.lexer.extras.after_value => Token::Name(self.names.here()),
+            // vasm's expressions end at `--` and at `++`.
+            Lexeme::Mark(sign @ (b'-' | b'+'))
+                if self.reading.dialect.lax && self.lexer.remainder().starts_with(&[sign]) =>
+            {
+                return Err(self.unexpected());
+            }
             Lexeme::Mark(mark) => Token::Mark(self.mark(mark)?.into()),
         })
     }
@@ -164,7 +170,7 @@ impl<'a> Tokens<'a> {
         let next = self.lexer.remainder().trim_ascii_start().first().copied();
         let may_be_register = matches!(subject, Subject::Operand(_)) && !self.immediate;
         let in_address = may_be_register && matches!(self.after, Some(b'(' | b'[' | b','));
-        let alone = may_be_register && matches!(self.after, Some(0 | b':' | b'{'));
+        let alone = may_be_register && matches!(self.after, Some(0 | b':' | b'{')) && next != Some(b'(');
         if in_address
             && matches!(next, Some(b')' | b']' | b',' | b'.' | b'*'))
             && let Some(named) = Named::find(name)
@@ -255,8 +261,13 @@ impl<'a> Tokens<'a> {
         let Range { start, .. } = self.lexer.span();
         let source = self.lexer.source();
         let mut bytes = Vec::new();
-        let Some(length) = text::unquote(&source[start..], self.reading.dialect.escapes, &mut bytes) else {
-            return Err(mistake::at(start..source.len(), "this quote is never closed", None));
+        let length = match text::unquote(&source[start..], self.reading.dialect.escapes, &mut bytes) {
+            Some(length) => length,
+            None if self.reading.dialect.lax => {
+                bytes.extend(&source[start + 1..]);
+                source.len() - start
+            }
+            None => return Err(mistake::at(start..source.len(), "this quote is never closed", None)),
         };
         self.lexer.bump(length - 1);
         let most = if self.reading.domain == Domain::Wide { 8 } else { 4 };

@@ -13,7 +13,8 @@ pub type Outcome = Option<Vec<u8>>;
 const BEFORE: &str = "\txref ext\n\tsection data,data\n\tdc.l ext\nother:\tdc.l 0\n\tsection code,code\n";
 const AFTER: &str = "later_zero equ 0\nlater_five equ 5\n";
 
-/// Assembles until no more lines are refused. Line `n` has the label `Ln`.
+/// Assembles until no more lines are refused. An error that names no line refuses them all.
+/// Line `n` has the label `Ln`.
 fn of(lines: &[String], mut run: impl FnMut(&str) -> Result<Vec<u8>, Vec<usize>>) -> Vec<Outcome> {
     let mut live: Vec<usize> = (0..lines.len()).filter(|&index| !lines[index].is_empty()).collect();
     let object = loop {
@@ -24,7 +25,9 @@ fn of(lines: &[String], mut run: impl FnMut(&str) -> Result<Vec<u8>, Vec<usize>>
             Ok(object) => break object,
             Err(numbers) => numbers,
         };
-        assert!(!refused.is_empty(), "an error names no line");
+        if refused.is_empty() {
+            return vec![None; lines.len()];
+        }
         refused.iter().for_each(|number| live[number - BEFORE.lines().count() - 1] = usize::MAX);
         live.retain(|&index| index != usize::MAX);
     };
@@ -59,7 +62,10 @@ fn fields_of(code: &Hunk) -> Vec<Option<u8>> {
         fields[relocation.offset as usize] = Some((relocation.kind as u8) << 4 | relocation.target as u8);
     }
     for reference in &code.references {
-        reference.offsets.iter().for_each(|&offset| fields[offset as usize] = Some((reference.kind as u8) << 4 | 0xe));
+        reference
+            .offsets
+            .iter()
+            .for_each(|&offset| fields[offset as usize] = Some((reference.kind as u8) << 4 | 0xe));
     }
     fields
 }
@@ -67,6 +73,7 @@ fn fields_of(code: &Hunk) -> Vec<Option<u8>> {
 pub fn of_hunker(flags: &str, lines: &[String]) -> Vec<Outcome> {
     let mut options = Options { format: Format::Object, ..Options::default() };
     options.warnings.shown = false;
+
     options.warnings.most_errors = 0;
     for flag in flags.split_whitespace() {
         match flag {
@@ -79,25 +86,32 @@ pub fn of_hunker(flags: &str, lines: &[String]) -> Vec<Outcome> {
     of(lines, |source| {
         let assembly = assemble("suite.s".as_ref(), &options, &mut [("suite.s", source)]);
         let errors = assembly.diagnostics.iter().filter(|it| it.severity == Severity::Error);
-        let line_of = |error: &hunker_assembler::Diagnostic| assembly.sources.locate(error.span.expect(&error.message)).line as usize;
+        let line_of = |error: &hunker_assembler::Diagnostic| {
+            assembly.sources.locate(error.span.expect(&error.message)).line as usize
+        };
         if assembly.failed() { Err(errors.map(line_of).collect()) } else { Ok(assembly.to_bytes()) }
     })
 }
 
 pub fn of_vasm(vasm: &Path, flags: &str, lines: &[String]) -> Vec<Outcome> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(std::thread::current().name().unwrap());
-std::fs::create_dir_all(&folder).unwrap();
+    std::fs::create_dir_all(&folder).unwrap();
     // Devpac leaves symbols out unless it is asked.
     let symbols = if flags.contains("-devpac") { "-opt-d+" } else { "" };
     of(lines, |source| {
         std::fs::write(folder.join("suite.s"), source).unwrap();
         let arguments = format!("-quiet -Fhunk -w -maxerrors=0 {flags} {symbols} -o suite.o suite.s");
-        let done = Command::new(vasm).args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
+        let done =
+            Command::new(vasm).args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
         if done.status.success() {
             return Ok(std::fs::read(folder.join("suite.o")).unwrap());
         }
         let said = String::from_utf8_lossy(&done.stderr);
-        Err(said.split(" in line ").skip(1).map(|rest| rest.split(' ').next().unwrap().parse().unwrap()).collect())
+        Err(said
+            .split(" in line ")
+            .skip(1)
+            .map(|rest| rest.split(' ').next().unwrap().parse().unwrap())
+            .collect())
     })
 }
 

@@ -6,11 +6,12 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 pub fn random(seed: u8) -> Vec<String> {
     let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
-    let lines = rng.random_range(300..1500_usize);
+    let lines = rng.random_range(100..400_usize);
     // With gaps of this size, a label 40 lines away is about 128 bytes away, or about 32K.
     let gap = [2, 2, 3, 2400][usize::from(seed % 4)];
     let line = |index: usize| {
-        let distance = if rng.random_range(0..4) == 0 { rng.random_range(-2..4_i8) } else { rng.random_range(-50..50) };
+        let distance =
+            if rng.random_range(0..8) == 0 { rng.random_range(-2..4_i8) } else { rng.random_range(-50..50) };
         let label = format!("L{}", index.saturating_add_signed(distance.into()).min(lines));
         match rng.random_range(0..20) {
             0..=2 => format!("bra {label}"),

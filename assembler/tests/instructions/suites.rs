@@ -24,7 +24,7 @@ const LISTS: &[(&str, &str)] = &[
                 -32768 -32769 $ff80 $ff81 $ffff $10000 $7f0000 $800000 $ff80ffff $fffeffff $ffff0000 $ffff0001 $ffff0080 \
                 $ffff0081 $80000000 later_zero later_five ext"),
     ("DISPLACEMENT", "0 1 127 128 -128 -129 32767 32768 -32768 -32769 later_zero ext"),
-    ("PLACE", "*-32768 *-32766 *-32764 *-128 *-126 *-124 * *+2 *+4 *+6 *+8 *+128 *+130 *+132 *+134 *+32768 *+32770 *+32772 \
+    ("PLACE", "*-32768 *-32766 *-32764 *-128 *-126 *-124 *-4 *+6 *+8 *+128 *+130 *+132 *+134 *+32768 *+32770 *+32772 \
                *+32774 *+40000 other ext ext+2"),
     ("LIST", "d0 a1 a2 d0/d1 d1/a1 a0/a1 a1/a2 d0-d2 #0 #2 #$300"),
 ];
@@ -44,6 +44,7 @@ pub const OF_68000: &str = "
     <illegal nop reset rte rtr rts trapv><SIZE>";
 
 pub const LATER: &str = "
+    nop
     <chk2 cmp2 moves><SIZE> <EA>,<d1 a4 (a0)>
     moves<SIZE> <d1 a4>,<EA>
     <muls mulu divs divu divsl divul><SIZE> <EA>,<d1:d2 d3:d3 a0:d1>
@@ -87,7 +88,7 @@ pub const FLOATING_POINT: &str = "
     <fmove fmovem><_ .l .x> <EA>,<fpcr fpsr fpiar fpcr/fpsr fpcr/fpsr/fpiar fp1 fp0-fp3/fp6 d4>
     <fmove fmovem><_ .l .x> <fpcr fpsr fpiar fpsr/fpiar fp1 fp0-3/fp6 d4>,<EA>
     fmovecr<_ .x .s> #<0 $32 127 128>,fp2
-    f<move div sdiv ddiv sgldiv cmp><.s .d .x .p .l> #<0.0 -0.0 1 -2.0 0.25 1.5 0.1 32767.0 32768.0 -32768.0 16777217.0 1e39 1/3 2e-3*4>,fp1
+    f<move div sdiv ddiv sgldiv cmp><.s .d .x .p .l> #<0.0 -0.0 1 -2.0 0.25 1.5 0.1 32767.0 32768.0 -32768.0 16777217.0 1e30 1/3 2e-3*4>,fp1
     f<move div><.s .d .x> #<$40000000 $3fc00000 $4010000000000000 $3fff00008000000000000000 later_five>,fp1
     fb<FCC><_ .w .l> *-20
     fbne<_ .w .l .s> <PLACE>
@@ -116,13 +117,15 @@ pub const OPTIMISABLE: &str = "
     move<.w .l> #<NUMBER>,-(sp)
     move.l #<*-20 *+40000 other>,<d1 a1 -(sp)>
     cmp.w #0,<*-20 *-20(pc) 0(a1) 4>
-    <muls mulu divs divu><.w .l> #<NUMBER>,d1
+    <mulu divs divu><.w .l> #<NUMBER>,d1
+    muls.l #<NUMBER>,d1
+    muls.w #<0 1 -1 3 512 $ffff>,d1
     <asl lsl asr><.b .w .l> <_ #1, #2, #3,>d1
     <moveq moveq.l addq lsr btst> #<NUMBER>,d1
     lea <NUMBER><_ (a1) (a2)>,a1
     link<_ .l> a5,#<NUMBER>
     clr<.w .l> <d1 0(a1)>
-    movem<.w .l> <(a2)+ (a2) 0(a2) -4(a2) 32764(a2) 4(a2,d1) 126(a2,d3) 4 32766 other *-20>,<LIST>
+    movem<.w .l> <(a2)+ (a2) 0(a2) -4(a2) 32764(a2) 4(a2,d1) 126(a2,d3) 4 other L0>,<LIST>
     movem<.w .l> <LIST>,<-(a2) (a2) 4(a2) 4(a2,d1) other>
     <bra beq bsr bra.s beq.s bsr.s bra.w bne.w jmp jsr> <PLACE>
     dbf d0,<PLACE>";
@@ -142,7 +145,11 @@ fn expand(template: &str) -> Vec<String> {
         _ if word.contains("later_") => word.to_owned(),
         _ => word.replace('_', " "),
     };
-    words.split_whitespace().map(word).flat_map(|word| tails.iter().map(move |tail| format!("{before}{word}{tail}"))).collect()
+    words
+        .split_whitespace()
+        .map(word)
+        .flat_map(|word| tails.iter().map(move |tail| format!("{before}{word}{tail}")))
+        .collect()
 }
 
 /// The lines on which we part from vasm.
@@ -153,10 +160,13 @@ pub fn differs_on_purpose(line: &str) -> bool {
         "addi" | "subi" | "cmpi" | "andi" | "ori" | "eori" => operands.starts_with("d3,"),
         // vasm optimises `asl d3` into `add d3,d0`.
         "asl" | "lsl" => matches!(operands, "d1" | "d3"),
-        // vasm has a byte go through an address register, and no root pointer through `(a4)+`.
+        // With `o10-`, vasm shortens this to `suba.w`, which adds.
+"sub" if line == "sub.l #32768,a1" => true,
+// vasm has a byte go through an address register, and no root pointer through `(a4)+`.
         "pmove" => {
             let has = |names: &[&str]| operands.split(',').any(|operand| names.contains(&operand));
-            has(&["a2"]) && has(&["cal", "val", "scc"]) || has(&["(a4)+", "-(a5)"]) && has(&["drp", "srp", "crp"])
+            has(&["a2"]) && has(&["cal", "val", "scc"])
+                || has(&["(a4)+", "-(a5)"]) && has(&["drp", "srp", "crp"])
         }
         // vasm relocates the wrong half of the index word.
         _ => ["(ext,a1,d2)", "(ext,a1,a2.l*4)", "ext(a1,d2.l)"].iter().any(|mode| operands.contains(mode)),

@@ -54,3 +54,21 @@ const W: Sizes = &[(Size::Word, 0)];
 const L: Sizes = &[(Size::Long, 0)];
 const WL: Sizes = &[(Size::Word, 0), (Size::Long, 1)];
 const BWL: Sizes = &[(Size::Word, 1), (Size::Byte, 0), (Size::Long, 2)];
+
+/// A set of modes as the manual names it: the largest category within it, and the rest.
+#[cfg(test)]
+pub(super) fn category(modes: Modes) -> String {
+    let categories = [
+        (DATA.and(Modes::ADDRESS), "any"),
+        (DATA, "data"),
+        (MEMORY, "memory"),
+        (DATA_ALTERABLE.and(Modes::ADDRESS), "alterable"),
+        (DATA_ALTERABLE, "data alterable"),
+        (MEMORY_ALTERABLE, "memory alterable"),
+        (CONTROL, "control"),
+        (CONTROL_ALTERABLE, "control alterable"),
+    ];
+    let (within, name) =
+        categories.into_iter().find(|(category, _)| category.but(modes) == Modes::NONE).unwrap();
+    [name].into_iter().chain(modes.but(within).notation()).collect::<Vec<_>>().join(" or ")
+}

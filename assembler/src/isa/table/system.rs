@@ -23,8 +23,8 @@ const CONTROL_REGISTER: Slot = Slot::Special(&[
     special("usp", 0x800, UP_010),  special("vbr", 0x801, UP_010),  special("caar", 0x802, M020_030),
     special("msp", 0x803, M020_TO_040), special("isp", 0x804, M020_TO_040), special("mmusr", 0x805, Cpus::M68040),
     special("urp", 0x806, UP_040),  special("srp", 0x807, UP_040),  special("pcr", 0x808, Cpus::M68060),
-    special("iacr0", 0x004, Cpus::M68040), special("iacr1", 0x005, Cpus::M68040),
-    special("dacr0", 0x006, Cpus::M68040), special("dacr1", 0x007, Cpus::M68040),
+    special("iacr0", 0x004, UP_040), special("iacr1", 0x005, UP_040),
+    special("dacr0", 0x006, UP_040), special("dacr1", 0x007, UP_040),
 ]);
 #[rustfmt::skip]
 const CACHES: Slot = Slot::Special(&[
