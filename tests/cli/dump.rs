@@ -77,7 +77,10 @@ fn an_object_assembles_back() {
 fn later_cpus_are_recognised_on_request() {
     let source = "start:\tbfextu ([8,a0],d1.l*4,2){3:d2},d0\n\tfmove.d #0.1,fp2\n\tbra.l start\n";
     let dump = assembles_back(source, "-Fhunkexe", "-m68020 -m68881");
-    assert!(dump.contains("bfextu  ([8.w,a0],d1.l*4,2.w){3:d2},d0") && dump.contains("bra.l   start"), "{dump}");
+    assert!(
+        dump.contains("bfextu  ([8.w,a0],d1.l*4,2.w){3:d2},d0") && dump.contains("bra.l   start"),
+        "{dump}"
+    );
 }
 
 #[test]

@@ -359,9 +359,9 @@ impl Fields<'_, '_> {
         if least < 0 && (-least..=most).contains(&number) && !self.encoder.sized {
             self.report(ProblemKind::Loose(Leniency::SignExtended(number + 2 * least)));
         }
-// Unchecked, a count that is out of range becomes 8.
-if least == 1 && !(least..=most).contains(&number) { 0 } else { number as u32 }
-}
+        // Unchecked, a count that is out of range becomes 8.
+        if least == 1 && !(least..=most).contains(&number) { 0 } else { number as u32 }
+    }
 
     /// A register list's bits. A mask that is written with `#` goes in as it stands.
     fn mask(&mut self, operand: &Operand<Value>, bits: u8, reversed: bool) -> u32 {

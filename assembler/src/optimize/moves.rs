@@ -230,8 +230,9 @@ impl ListMove {
             Mode::Displaced(Pointer::Address(an), _) if !self.has(an) => {
                 constant(value).filter(|&by| fits_word(by)).map(|by| displaced(an, by))
             }
-            Mode::Indexed(Indexed { pointer: Pointer::Address(an), width: Width::Byte, .. })
-                if !self.has(an) =>
+            Mode::Indexed(Indexed { pointer: Pointer::Address(an), width: Width::Byte, index, .. })
+                if !self.has(an)
+                    && (!self.loads || self.list.registers().next()?.bit() != index.register) =>
             {
                 constant(value).filter(|&by| fits_byte(by)).map(|_| Operand { value, ..self.memory })
             }

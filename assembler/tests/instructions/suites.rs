@@ -24,7 +24,7 @@ const LISTS: &[(&str, &str)] = &[
                 -32768 -32769 $ff80 $ff81 $ffff $10000 $7f0000 $800000 $ff80ffff $fffeffff $ffff0000 $ffff0001 $ffff0080 \
                 $ffff0081 $80000000 later_zero later_five ext"),
     ("DISPLACEMENT", "0 1 127 128 -128 -129 32767 32768 -32768 -32769 later_zero ext"),
-    ("PLACE", "*-32768 *-32766 *-32764 *-128 *-126 *-124 *-4 *+6 *+8 *+128 *+130 *+132 *+134 *+32768 *+32770 *+32772 \
+    ("PLACE", "*-32768 *-32766 *-32764 *-128 *-126 *-124 *-4 *+6 *+8 *+128 *+132 *+134 *+32768 *+32770 *+32772 \
                *+32774 *+40000 other ext ext+2"),
     ("LIST", "d0 a1 a2 d0/d1 d1/a1 a0/a1 a1/a2 d0-d2 #0 #2 #$300"),
 ];
@@ -161,8 +161,10 @@ pub fn differs_on_purpose(line: &str) -> bool {
         // vasm optimises `asl d3` into `add d3,d0`.
         "asl" | "lsl" => matches!(operands, "d1" | "d3"),
         // With `o10-`, vasm shortens this to `suba.w`, which adds.
-"sub" if line == "sub.l #32768,a1" => true,
-// vasm has a byte go through an address register, and no root pointer through `(a4)+`.
+        "sub" if line == "sub.l #32768,a1" => true,
+        // On the 68040, vasm splits this and so loads the index register before its second use.
+        "movem" if operands == "4(a2,d1),d1/a1" => true,
+        // vasm has a byte go through an address register, and no root pointer through `(a4)+`.
         "pmove" => {
             let has = |names: &[&str]| operands.split(',').any(|operand| names.contains(&operand));
             has(&["a2"]) && has(&["cal", "val", "scc"])

@@ -84,7 +84,8 @@ impl Comparison {
         }
         for (first, second) in sections[0].items.iter().zip(&sections[1].items) {
             let items = [first, second];
-            let is_same = sections[0].bytes(first) == sections[1].bytes(second) && first.range.len() == second.range.len();
+            let is_same = sections[0].bytes(first) == sections[1].bytes(second)
+                && first.range.len() == second.range.len();
             if is_same || ignore_addresses && sections[0].shape(first) == sections[1].shape(second) {
                 continue;
             }
@@ -92,14 +93,24 @@ impl Comparison {
             let hunk = sections[0].hunk;
             let symbol = sections[0].labels.symbol_before(offset).map(|place| format!(" ({place})"));
             let line = hunk.source_line(offset).map(|(file, line)| format!(", {}:{line}", printable(file)));
-            let subject = format!("{unit}hunk {index}, ${offset:06x}{}{}", symbol.unwrap_or_default(), line.unwrap_or_default());
-            let sides = [0, 1].map(|side| match (both[side].text(sections[side], items[side]), items[side]) {
-                (text, item @ Item { content: Content::Instruction(_) | Content::Field, .. }) => {
-                    format!("{text:32}; {}", sections[side].hex(item))
-                }
-                (text, _) => text,
-            });
-            let same_bytes = sections[0].bytes(first).iter().zip(sections[1].bytes(second)).take_while(|(a, b)| a == b).count();
+            let subject = format!(
+                "{unit}hunk {index}, ${offset:06x}{}{}",
+                symbol.unwrap_or_default(),
+                line.unwrap_or_default()
+            );
+            let sides =
+                [0, 1].map(|side| match (both[side].text(sections[side], items[side]), items[side]) {
+                    (text, item @ Item { content: Content::Instruction(_) | Content::Field, .. }) => {
+                        format!("{text:32}; {}", sections[side].hex(item))
+                    }
+                    (text, _) => text,
+                });
+            let same_bytes = sections[0]
+                .bytes(first)
+                .iter()
+                .zip(sections[1].bytes(second))
+                .take_while(|(a, b)| a == b)
+                .count();
             let within = (same_bytes as u32).min(first.range.len() as u32 - 1);
             self.add(Difference { subject, sides, place: Some((index as u32, offset + within)) });
             if first.range.len() != second.range.len() || self.found.len() == self.most {
@@ -111,14 +122,26 @@ impl Comparison {
     fn tables(&mut self, hunk: &str, hunks: [&Hunk; 2]) {
         let symbols = |it: &Hunk| it.symbols.iter().map(|it| (it.offset, printable(&it.name))).collect();
         let exports = |it: &Hunk| it.definitions.iter().map(|it| (it.value, printable(&it.name))).collect();
-        let relocations = |it: &Hunk| it.relocations.iter().map(|it| (it.offset, format!("{} to hunk {}", it.kind, it.target))).collect();
+        let relocations = |it: &Hunk| {
+            it.relocations
+                .iter()
+                .map(|it| (it.offset, format!("{} to hunk {}", it.kind, it.target)))
+                .collect()
+        };
         let imports = |it: &Hunk| {
-            let sites = it.references.iter().flat_map(|import| import.offsets.iter().map(move |&offset| (offset, import)));
-            sites.map(|(offset, import)| (offset, format!("{} to {}", import.kind, printable(&import.name)))).collect()
+            let sites = it
+                .references
+                .iter()
+                .flat_map(|import| import.offsets.iter().map(move |&offset| (offset, import)));
+            sites
+                .map(|(offset, import)| (offset, format!("{} to {}", import.kind, printable(&import.name))))
+                .collect()
         };
         let lines = |it: &Hunk| {
             let lines = it.line_tables().flat_map(|table| table.lines.iter().map(move |line| (table, line)));
-            lines.map(|(table, line)| (line.offset, format!("{}:{}", printable(&table.file), line.number))).collect()
+            lines
+                .map(|(table, line)| (line.offset, format!("{}:{}", printable(&table.file), line.number)))
+                .collect()
         };
         self.first_odd_one(&format!("{hunk}: its symbols"), hunks.map(symbols));
         self.first_odd_one(&format!("{hunk}: its exports"), hunks.map(exports));
@@ -130,12 +153,21 @@ impl Comparison {
     /// Shows the first entry of each table that the other lacks.
     fn first_odd_one(&mut self, subject: &str, [first, second]: [BTreeSet<(u32, String)>; 2]) {
         let odd = [first.difference(&second).next(), second.difference(&first).next()];
-        self.check(subject, odd.map(|entry| entry.map_or("nothing".into(), |(offset, what)| format!("{what} at ${offset:06x}"))));
+        self.check(
+            subject,
+            odd.map(|entry| {
+                entry.map_or("nothing".into(), |(offset, what)| format!("{what} at ${offset:06x}"))
+            }),
+        );
     }
 
     fn check<T: PartialEq + Display>(&mut self, subject: &str, sides: [T; 2]) {
         if sides[0] != sides[1] {
-            self.add(Difference { subject: subject.into(), sides: sides.map(|side| side.to_string()), place: None });
+            self.add(Difference {
+                subject: subject.into(),
+                sides: sides.map(|side| side.to_string()),
+                place: None,
+            });
         }
     }
 

@@ -64,14 +64,23 @@ pub fn run(args: Args) -> Outcome {
             let ours = Side { name: "hunker".into(), bytes: assembly.to_bytes() };
             ([ours, assemble_with(vasm, &args.first, &args.flags)?], Some(assembly))
         }
-        (None, second) => ([Side::read(&args.first)?, Side::read(second.as_ref().unwrap_or(&args.first))?], None),
+        (None, second) => {
+            ([Side::read(&args.first)?, Side::read(second.as_ref().unwrap_or(&args.first))?], None)
+        }
     };
     let [first, second] = &sides;
     let mut out = io::stdout().lock();
     if first.bytes == second.bytes {
-        return Ok(writeln!(out, "{} and {} are identical: {} bytes", first.name, second.name, first.bytes.len())?);
+        return Ok(writeln!(
+            out,
+            "{} and {} are identical: {} bytes",
+            first.name,
+            second.name,
+            first.bytes.len()
+        )?);
     }
-    let mut differences = Comparison::of([&first.contents()?, &second.contents()?], args.machine.cpus(), args.most + 1);
+    let mut differences =
+        Comparison::of([&first.contents()?, &second.contents()?], args.machine.cpus(), args.most + 1);
     if differences.is_empty() {
         differences.push(Difference::of_encoding([&first.bytes, &second.bytes]));
     }
@@ -92,17 +101,26 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn assemble_with(vasm: &Path, source: &Path, flags: &[OsString]) -> Outcome<Side> {
-    let folder = tempfile::tempdir().map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))?;
+    let folder = tempfile::tempdir()
+        .map_err(|error| Failure::file("create a folder in", &std::env::temp_dir(), error))?;
     let output = folder.path().join("vasm.out");
     let mut command = Command::new(vasm);
     if !flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"-F")) {
         command.args(["-Fhunkexe", "-kick1hunks"]);
     }
-    command.arg("-quiet").arg("-o").arg(&output).args(flags.iter().filter(|flag| *flag != "-lax")).arg(source);
+    command
+        .arg("-quiet")
+        .arg("-o")
+        .arg(&output)
+        .args(flags.iter().filter(|flag| *flag != "-lax"))
+        .arg(source);
     let done = command.output().map_err(|error| Failure::file("run", vasm, error))?;
     if !done.status.success() {
         let said = String::from_utf8_lossy(&done.stderr);
-        return Err(Failure::input("vasm", format_args!("vasm refuses what hunker accepts:\n{}", said.trim())));
+        return Err(Failure::input(
+            "vasm",
+            format_args!("vasm refuses what hunker accepts:\n{}", said.trim()),
+        ));
     }
     Ok(Side { name: "vasm".into(), bytes: files::read(&output)? })
 }
@@ -111,5 +129,9 @@ fn assemble_with(vasm: &Path, source: &Path, flags: &[OsString]) -> Outcome<Side
 fn source_line(assembly: &Assembly, difference: &Difference) -> Option<String> {
     let (hunk, offset) = difference.place?;
     let span = assembly.piece_at(hunk, offset)?.span;
-    Some(format!("{}: {}", assembly.sources.locate(span), String::from_utf8_lossy(assembly.sources.text(span))))
+    Some(format!(
+        "{}: {}",
+        assembly.sources.locate(span),
+        String::from_utf8_lossy(assembly.sources.text(span))
+    ))
 }

@@ -35,9 +35,12 @@ pub enum Target<'a> {
 pub type Fields<'a> = BTreeMap<u32, Field<'a>>;
 
 pub fn fields_of(hunk: &Hunk) -> Fields<'_> {
-    let relocations = hunk.relocations.iter().map(|it| (it.offset, it.kind, Target::Hunk(it.target as usize)));
-    let references =
-        hunk.references.iter().flat_map(|it| it.offsets.iter().map(move |&offset| (offset, it.kind, Target::Import(&it.name))));
+    let relocations =
+        hunk.relocations.iter().map(|it| (it.offset, it.kind, Target::Hunk(it.target as usize)));
+    let references = hunk
+        .references
+        .iter()
+        .flat_map(|it| it.offsets.iter().map(move |&offset| (offset, it.kind, Target::Import(&it.name))));
     let field = |(offset, kind, target): (u32, RelocationKind, _)| {
         Some((offset, Field { kind, target, addend: kind.get(&hunk.data, offset)? }))
     };
@@ -95,8 +98,11 @@ impl Cutter<'_> {
             if found.contains_key(&start) {
                 continue;
             }
-            let Some(instruction) = self.instruction(start, self.next(&self.symbols, start)) else { continue };
-            for target in instruction.sites().filter_map(|site| self.local_target(start, site)) {
+            let Some(instruction) = self.instruction(start, self.next(&self.symbols, start)) else {
+                continue;
+            };
+            for site in instruction.sites() {
+                let Some(target) = self.local_target(start, site) else { continue };
                 self.targets.insert(target);
                 pending.extend(instruction.jumps().then_some(target));
             }
@@ -108,7 +114,9 @@ impl Cutter<'_> {
 
     fn local_target(&self, start: u32, site: Site) -> Option<u32> {
         match self.fields.get(&(start + u32::from(site.offset))) {
-            Some(&Field { target: Target::Hunk(hunk), addend, .. }) if hunk == self.index => Some(addend as u32),
+            Some(&Field { target: Target::Hunk(hunk), addend, .. }) if hunk == self.index => {
+                Some(addend as u32)
+            }
             Some(_) => None,
             None => site.target,
         }
@@ -139,7 +147,10 @@ impl Cutter<'_> {
         } else if start % 2 == 1 {
             (1, Content::Numbers)
         } else {
-            (bytes.len().min(if self.hunk.kind == Kind::Code { zeros.max(2) & !1 } else { ROW }), Content::Numbers)
+            (
+                bytes.len().min(if self.hunk.kind == Kind::Code { zeros.max(2) & !1 } else { ROW }),
+                Content::Numbers,
+            )
         }
     }
 
@@ -163,7 +174,10 @@ impl Cutter<'_> {
 
     /// The first of these offsets after `start`, or the end of the hunk.
     fn next(&self, offsets: &BTreeSet<u32>, start: u32) -> u32 {
-        offsets.range(start.saturating_add(1)..).next().map_or(self.hunk.size, |&next| next.min(self.hunk.size))
+        offsets
+            .range(start.saturating_add(1)..)
+            .next()
+            .map_or(self.hunk.size, |&next| next.min(self.hunk.size))
     }
 }
 

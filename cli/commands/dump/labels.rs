@@ -19,7 +19,11 @@ pub struct Label {
 impl Labels {
     /// The hunk's own symbols, but for those that are `taken` or that a source cannot spell.
     pub fn of(hunk: &Hunk, taken: &mut FxHashSet<String>) -> Self {
-        let exports = hunk.definitions.iter().filter(|it| it.kind == DefinitionKind::Label).map(|it| (&it.name, it.value));
+        let exports = hunk
+            .definitions
+            .iter()
+            .filter(|it| it.kind == DefinitionKind::Label)
+            .map(|it| (&it.name, it.value));
         let mut labels = Self::default();
         for (name, offset) in hunk.symbols.iter().map(|it| (&it.name, it.offset)).chain(exports) {
             if offset <= hunk.size && is_spellable(name) && taken.insert(name.to_string()) {
@@ -57,7 +61,9 @@ impl Labels {
     /// The same, counting only the file's own symbols.
     pub fn symbol_before(&self, offset: u32) -> Option<String> {
         let mut before = self.0.range(..=offset).rev();
-        before.find_map(|(&at, labels)| Some(plus(&labels.iter().find(|it| it.is_symbol)?.name, (offset - at) as i32)))
+        before.find_map(|(&at, labels)| {
+            Some(plus(&labels.iter().find(|it| it.is_symbol)?.name, (offset - at) as i32))
+        })
     }
 }
 

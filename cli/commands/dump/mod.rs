@@ -54,8 +54,12 @@ pub struct Contents {
 impl Contents {
     pub fn read(path: &Path, bytes: &[u8]) -> Outcome<Self> {
         let file = hunker_hunk::read(bytes);
-        let (kind, units) = match file.map_err(|error| Failure::input("hunk", format_args!("`{}`: {error}", path.display())))? {
-            File::Executable(program) => ("an executable", vec![Unit { name: Name::default(), hunks: program.hunks }]),
+        let (kind, units) = match file
+            .map_err(|error| Failure::input("hunk", format_args!("`{}`: {error}", path.display())))?
+        {
+            File::Executable(program) => {
+                ("an executable", vec![Unit { name: Name::default(), hunks: program.hunks }])
+            }
             File::Units(units) if units.len() == 1 => ("an object file", units),
             File::Units(units) => ("a library", units),
             File::Library(units) => ("an indexed library", units),
@@ -120,7 +124,10 @@ fn list_relocations(out: &mut impl Write, hunk: &Hunk, with_offsets: bool) -> io
     let groups = relocations.chunk_by(|a, b| (a.target, a.kind) == (b.target, b.kind)).map(|group| {
         (group[0].kind, format!("hunk {}", group[0].target), group.iter().map(|it| it.offset).collect())
     });
-    let imports = hunk.references.iter().map(|it| (it.kind, format!("import {}", printable(&it.name)), it.offsets.clone()));
+    let imports = hunk
+        .references
+        .iter()
+        .map(|it| (it.kind, format!("import {}", printable(&it.name)), it.offsets.clone()));
     for (kind, target, offsets) in groups.chain(imports) {
         let offsets: Vec<u32> = offsets;
         writeln!(out, ";   {} x {kind} relocation to {target}", offsets.len())?;

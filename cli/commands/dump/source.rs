@@ -28,18 +28,34 @@ pub struct Section<'a> {
 
 impl<'a> Disassembly<'a> {
     pub fn of(hunks: &'a [Hunk], cpus: Cpus) -> Self {
-        let mut taken: FxHashSet<String> = hunks.iter().flat_map(|it| &it.references).map(|it| it.name.to_string()).collect();
-        let section = |hunk| Section { hunk, items: Vec::new(), labels: Labels::of(hunk, &mut taken), fields: fields_of(hunk) };
+        let mut taken: FxHashSet<String> =
+            hunks.iter().flat_map(|it| &it.references).map(|it| it.name.to_string()).collect();
+        let section = |hunk| Section {
+            hunk,
+            items: Vec::new(),
+            labels: Labels::of(hunk, &mut taken),
+            fields: fields_of(hunk),
+        };
         let mut sections: Vec<Section> = hunks.iter().map(section).collect();
         let mut targets = vec![BTreeSet::new(); hunks.len()];
         for field in sections.iter().flat_map(|section| section.fields.values()) {
-            if let Target::Hunk(index) = field.target && let Some(targets) = targets.get_mut(index) {
+            if let Target::Hunk(index) = field.target
+                && let Some(targets) = targets.get_mut(index)
+            {
                 targets.insert(field.addend.max(0) as u32);
             }
         }
         for (index, (section, mut targets)) in sections.iter_mut().zip(targets).enumerate() {
             let Section { hunk, fields, labels, .. } = &*section;
-            section.items = Cutter { hunk, index, fields, cpus, symbols: labels.offsets().collect(), targets: targets.clone() }.cut();
+            section.items = Cutter {
+                hunk,
+                index,
+                fields,
+                cpus,
+                symbols: labels.offsets().collect(),
+                targets: targets.clone(),
+            }
+            .cut();
             targets.extend(section.pc_targets());
             for target in targets {
                 let start = section.item_at(target).map_or(section.hunk.size, |item| item.range.start);
@@ -60,12 +76,16 @@ impl<'a> Disassembly<'a> {
             section.write_header(out, index)?;
             for item in &section.items {
                 section.write_labels(out, item.range.start, item.range.end)?;
-                if let Some(register) = section.small_data_register(item).filter(|&register| near != Some(register)) {
+                if let Some(register) =
+                    section.small_data_register(item).filter(|&register| near != Some(register))
+                {
                     writeln!(out, "\tnear    a{}", near.insert(register))?;
                 }
                 let (text, start) = (self.text(section, item), item.range.start);
                 match item.content {
-                    Content::Instruction(_) => writeln!(out, "\t{text:TEXT_WIDTH$}; {start:06x}  {}", section.hex(item))?,
+                    Content::Instruction(_) => {
+                        writeln!(out, "\t{text:TEXT_WIDTH$}; {start:06x}  {}", section.hex(item))?
+                    }
                     _ => writeln!(out, "\t{text:TEXT_WIDTH$}; {start:06x}")?,
                 }
             }
@@ -99,7 +119,9 @@ impl<'a> Disassembly<'a> {
         let (start, bytes) = (item.range.start, section.bytes(item));
         let list = |numbers: &mut dyn Iterator<Item = String>| numbers.collect::<Vec<_>>().join(",");
         match &item.content {
-            Content::Instruction(instruction) => instruction.text(&mut |site| self.name(section, start, site)),
+            Content::Instruction(instruction) => {
+                instruction.text(&mut |site| self.name(section, start, site))
+            }
             Content::Field => {
                 let field = &section.fields[&start];
                 let size = ["b", "w", "l"][bytes.len() / 2];
@@ -107,11 +129,14 @@ impl<'a> Disassembly<'a> {
                 format!("dc.{size}    {}{from}", self.destination(field, 0))
             }
             Content::Text => {
-                let (letters, end) = bytes.split_at(bytes.iter().take_while(|&&byte| is_quotable(byte)).count());
+                let (letters, end) =
+                    bytes.split_at(bytes.iter().take_while(|&&byte| is_quotable(byte)).count());
                 let end: String = end.iter().map(|byte| format!(",{byte}")).collect();
                 format!("dc.b    \"{}\"{end}", String::from_utf8_lossy(letters))
             }
-            Content::Numbers if bytes.len() % 2 == 1 => format!("dc.b    {}", list(&mut bytes.iter().map(|byte| format!("${byte:02x}")))),
+            Content::Numbers if bytes.len() % 2 == 1 => {
+                format!("dc.b    {}", list(&mut bytes.iter().map(|byte| format!("${byte:02x}"))))
+            }
             Content::Numbers => format!("dc.w    {}", list(&mut words(bytes).map(|word| format!("${word}")))),
             Content::Zeros => format!("ds.b    {}", item.range.len()),
             Content::Unstored => format!("dx.b    {}", item.range.len()),
@@ -164,7 +189,8 @@ impl Section<'_> {
     pub fn shape(&self, item: &Item) -> String {
         match &item.content {
             Content::Instruction(instruction) => instruction.text(&mut |site| {
-                let is_field = site.width > 0 && self.fields.contains_key(&(item.range.start + u32::from(site.offset)));
+                let is_field =
+                    site.width > 0 && self.fields.contains_key(&(item.range.start + u32::from(site.offset)));
                 (is_field || site.target.is_some()).then(String::new)
             }),
             Content::Field => String::new(),
@@ -201,9 +227,11 @@ impl Section<'_> {
 
     /// Labels that the file lacks are equates, which keeps them out of the symbols of a new file.
     fn write_labels(&self, out: &mut impl Write, start: u32, end: u32) -> io::Result<()> {
-        self.labels.within(start..end).try_for_each(|(offset, label)| match label.is_symbol && offset == start {
-            true => writeln!(out, "{}:", label.name),
-            false => writeln!(out, "{} = {}", label.name, plus("*", (offset - start) as i32)),
+        self.labels.within(start..end).try_for_each(|(offset, label)| {
+            match label.is_symbol && offset == start {
+                true => writeln!(out, "{}:", label.name),
+                false => writeln!(out, "{} = {}", label.name, plus("*", (offset - start) as i32)),
+            }
         })
     }
 }
