@@ -102,6 +102,7 @@ const HARMLESS: &[(&str, Edits)] = &[
     ("one clear for two labels", &[(CLEAR, "#100<<6|20,$58")]),
     ("a blit into a guard", &[("spare:\t", "spare:\tds.b 2\n\t"), ("#screen+40*60", "#screen-40*8")]),
     ("a source one word wider", &[(SMALL_BLIT, "#32<<6|2,$58"), ("#0,$64", "#-2,$64"), ("#38,", "#36,")]),
+    ("unset colours of a sprite that is out of sight", &[("dc.w\t$1a2,$f00", ""), ("$8080,", "$8010,")]),
     ("clr on a strobe", &[("move.w\td0,$88(a5)", "clr.w\t$88(a5)")]),
     ("tst on a strobe", &[("move.w\td0,$88(a5)", "tst.w\t$88(a5)")]),
     ("clr on a modulo", &[("move.w\t#0,$66(a5)", "clr.w\t$66(a5)")]),

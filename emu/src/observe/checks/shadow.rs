@@ -1,5 +1,7 @@
 //! The custom registers as they were written, before the chips dropped any bits, and by whom.
 
+use std::ops::Range;
+
 use crate::observe::{Author, Dma};
 use crate::registers::{
     AUD0LCH, BLTAPTH, BLTBPTH, BLTCPTH, BLTDPTH, BPL1PTH, BPLCON0, COP1LCH, DIWSTOP, DIWSTRT, SPR0PTH,
@@ -53,6 +55,12 @@ impl Shadow {
 
     pub fn value(&self, offset: u16) -> u16 {
         self.get(offset).value
+    }
+
+    /// The lines and the horizontal positions of the display window.
+    pub fn window(&self) -> (Range<u16>, Range<u16>) {
+        let (start, stop) = (self.value(DIWSTRT), self.value(DIWSTOP));
+        (start >> 8..stop >> 8 | !stop >> 7 & 0x100, start & 0xff..stop & 0xff | 0x100)
     }
 
     pub fn pointer(&self, dma: Dma) -> Option<Pointer> {

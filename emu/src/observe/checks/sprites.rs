@@ -6,7 +6,7 @@ use super::log::Log;
 use super::shadow::{Pointer, Shadow};
 use crate::observe::context::Context;
 use crate::observe::{Contents, Dma, Fault, Finding};
-use crate::registers::{DIWSTOP, DIWSTRT, SPR0POS};
+use crate::registers::{DIWSTRT, SPR0POS};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sprites {
@@ -203,8 +203,7 @@ impl Sprites {
 
     /// A line that had no bitplane has ended while a sprite was armed.
     pub fn line_without_planes(&mut self, shadow: &Shadow, line: u16, now: u64) {
-        let (start, stop) = (shadow.value(DIWSTRT), shadow.value(DIWSTOP));
-        let (rows, columns) = (start >> 8..stop >> 8 | !stop >> 7 & 0x100, start & 0xff..stop & 0xff | 0x100);
+        let (rows, columns) = shadow.window();
         // Leaving the window is the usual way for a sprite to go out of sight. Tutorials that never set
         // the window put theirs anywhere, though.
         let window_is_set = shadow.get(DIWSTRT).by.is_some();

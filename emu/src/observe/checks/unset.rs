@@ -74,12 +74,19 @@ impl Unset {
         let wanted = !(self.settled[3] as u32 | self.colours);
         let planes: [&[u16]; 6] = std::array::from_fn(|plane| loads.words(plane));
         let playfield_colours = u32::MAX >> (32 - (1 << (depth + usize::from(mode & DBLPF != 0)).min(5)));
+        // Odd and even planes that scroll apart do not meet as they were fetched.
+        let scroll = shadow.value(BPLCON1);
+        let is_skewed = mode & DBLPF == 0 && depth > 1 && (scroll ^ scroll >> 4) & 0xf != 0;
+        let playfield_colours = if is_skewed { 0 } else { playfield_colours };
+        let columns = shadow.window().1;
         let is_curious = wanted & playfield_colours != 0 || !self.has_ink && !self.is_settled(BPLCON1);
         let may_overlap = !self.has_overlap && !self.is_settled(BPLCON2);
         for (index, &h) in loads.at().iter().enumerate().take_while(|_| is_curious || may_overlap) {
             let words = planes.map(|words| words[index]);
             let ink = words[..depth].iter().fold(0, |ink, word| ink | word);
-            if ink == 0 {
+            // Only words that lie wholly in the window are sure to show.
+            let left = 2 * u16::from(h) + 3;
+            if ink == 0 || left < columns.start || left + 16 + (scroll & 0xf) > columns.end {
                 continue;
             }
             self.has_ink = true;
@@ -89,7 +96,10 @@ impl Unset {
                     || showing.any(|sprite| sprites.appearance(sprite).0.abs_diff(2 * u16::from(h)) < 12));
             self.colours |= playfield(mode, &words[..depth], wanted & playfield_colours);
         }
-        for sprite in (0..8).filter(|sprite| sprites.showing >> sprite & 1 != 0 && wanted >> 16 != 0) {
+        let shows = |sprite: &usize| {
+            sprites.showing >> sprite & 1 != 0 && columns.contains(&sprites.appearance(*sprite).0)
+        };
+        for sprite in (0..8).filter(shows).take_while(|_| wanted >> 16 != 0) {
             let ((_, even, _), (_, odd, attached)) =
                 (sprites.appearance(sprite & 6), sprites.appearance(sprite | 1));
             self.colours |= match attached {
