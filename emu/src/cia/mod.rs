@@ -68,12 +68,21 @@ pub struct Cias {
     vsync: u64,
     /// When CIA-B's TOD next counts.
     hsync: u64,
+    /// Kept, since the machine asks for it far more often than it changes.
+    next_event: u64,
 }
 
 impl Default for Cias {
     fn default() -> Self {
         let a = Cia::with_port_a(OVERLAY | LED_DIM, LED_DIM);
-        Self { a, b: Cia::default(), keyboard: Keyboard::default(), vsync: VSYNC_DELAY, hsync: HSYNC_DELAY }
+        Self {
+            a,
+            b: Cia::default(),
+            keyboard: Keyboard::default(),
+            vsync: VSYNC_DELAY,
+            hsync: HSYNC_DELAY,
+            next_event: NEVER,
+        }
     }
 }
 
@@ -85,11 +94,16 @@ impl Cias {
 
     /// Reads the word at an address in $a00000-$bfffff.
     pub fn read(&mut self, address: u32, now: u64, ports: &Ports) -> u16 {
-        self.run_to(now);
+        // Programs poll the fire buttons, which do not depend on the time.
+        if register(address) == chip::PRA {
+            return self.peek(address, ports);
+        }
+        self.catch_up(now);
         let word = self.peek(address, ports);
         for cia in self.selected(address).into_iter().flatten() {
             cia.after_read(register(address));
         }
+        self.plan();
         word
     }
 
@@ -103,30 +117,34 @@ impl Cias {
 
     /// Writes the word on the data bus. The 68000 puts a byte on both of its halves.
     pub fn write(&mut self, address: u32, word: u16, now: u64) {
-        self.run_to(now);
+        self.catch_up(now);
         for (cia, byte) in self.selected(address).into_iter().zip(word.to_le_bytes()) {
             if let Some(cia) = cia {
                 cia.write(register(address), byte);
             }
         }
         self.keyboard.set_handshake(self.a.drives_serial_pin(), now);
+        self.plan();
     }
 
     /// Presses or releases a key. Other inputs are not the keyboard's business, and are ignored.
     pub fn set_input(&mut self, input: Input, held: bool, now: u64) {
         if let Input::Key(key) = input {
-            self.run_to(now);
+            self.catch_up(now);
             self.keyboard.set_key(key, held, now);
+            self.plan();
         }
     }
 
     /// The beam is at the start of line 0.
     pub fn start_frame(&mut self, now: u64) {
-        self.run_to(now);
+        self.catch_up(now);
         self.vsync = now + VSYNC_DELAY;
+        self.plan();
     }
 
     /// The outputs, for [`Paula::connect`](crate::paula::Paula::connect).
+    #[inline]
     pub fn pins(&self) -> Pins {
         let interrupts = [&self.a, &self.b].map(|cia| cia.interrupting_since().map(time_of));
         Pins { interrupts, led: self.a.port_a() & LED_DIM == 0 }
@@ -134,7 +152,7 @@ impl Cias {
 
     /// No interrupt pin changes unasked before this time.
     pub fn next_event(&self) -> u64 {
-        self.next_flag(self.a.armed(), self.b.armed())
+        self.next_event
     }
 
     /// What [`Self::read`] gives at this address stays the same until this time at least.
@@ -152,6 +170,17 @@ impl Cias {
 
     /// Catches up.
     pub fn run_to(&mut self, now: u64) {
+        self.catch_up(now);
+        if now >= self.next_event {
+            self.plan();
+        }
+    }
+
+    fn plan(&mut self) {
+        self.next_event = self.next_flag(self.a.armed(), self.b.armed());
+    }
+
+    fn catch_up(&mut self, now: u64) {
         loop {
             let alarm = self.next_line_alarm();
             let at = now.min(self.vsync).min(alarm).min(self.keyboard.next_event());

@@ -1,9 +1,11 @@
 //! The four audio channels together: their registers, their order in time and their way to the mixer.
 
-use super::SetClear;
+use std::hint::select_unpredictable;
+
 use super::channel::{Channel, Modulation};
 use super::interrupts::{Interrupt, Interrupts};
 use super::mixer::Mixer;
+use super::{NEVER, SetClear};
 use crate::registers::set_pointer_half;
 
 /// Offsets within a channel's sixteen bytes of registers.
@@ -89,20 +91,20 @@ impl Audio {
     }
 
     pub fn next_event(&self) -> u64 {
-        self.channels.iter().map(Channel::next_event).fold(u64::MAX, u64::min)
+        self.channels.iter().map(Channel::next_event).fold(NEVER, u64::min)
     }
 
     pub fn run_to(&mut self, now: u64, interrupts: &mut Interrupts) {
         self.now = now;
-        while let Some((index, channel)) = self
-            .channels
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, channel)| channel.due <= now)
-            .min_by_key(|(_, channel)| channel.due)
-        {
-            let at = channel.due;
-            let modulation = channel.end_period(interrupts);
+        loop {
+            let dues = [0, 1, 2, 3].map(|index| (self.channels[index].due, index));
+            let (at, index) = dues
+                .into_iter()
+                .fold((NEVER, 0), |first, other| select_unpredictable(other.0 < first.0, other, first));
+            if at > now {
+                return;
+            }
+            let modulation = self.channels[index].end_period(interrupts);
             self.propagate(index, modulation, at);
         }
     }

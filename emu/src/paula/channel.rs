@@ -132,6 +132,7 @@ impl Channel {
     }
 
     /// The period counter runs out, at [`Self::due`].
+    #[inline]
     pub fn end_period(&mut self, interrupts: &mut Interrupts) -> Option<Modulation> {
         let now = self.due;
         if self.state == State::HighByte {
@@ -148,6 +149,7 @@ impl Channel {
         }
     }
 
+    #[inline]
     fn begin_word(&mut self, now: u64, interrupts: &mut Interrupts) -> Option<Modulation> {
         self.playing = self.data;
         self.play(State::HighByte, (self.playing >> 8) as i8, now);

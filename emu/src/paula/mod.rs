@@ -114,6 +114,7 @@ impl Paula {
     }
 
     /// Takes note of the CIAs' outputs.
+    #[inline]
     pub fn connect(&mut self, pins: Pins, now: u64) {
         self.interrupts.hold(Interrupt::Ports, pins.interrupts[0]);
         self.interrupts.hold(Interrupt::Exter, pins.interrupts[1]);
