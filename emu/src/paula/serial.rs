@@ -9,6 +9,9 @@ const TSRE: u16 = 1 << 12;
 const RXD: u16 = 1 << 11;
 const RATE: u16 = 0x7fff;
 
+/// Colour clocks from the buffer emptying until INTREQ shows it.
+const TBE_DELAY: u64 = 2;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Serial {
     pub serper: u16,
@@ -53,7 +56,7 @@ impl Serial {
         if let Some(word) = self.buffer.take() {
             let bits_with_start_bit = u64::from(u16::BITS - word.leading_zeros()) + 1;
             self.busy_until = Some(now + bits_with_start_bit * (u64::from(self.serper & RATE) + 1));
-            interrupts.request(Interrupt::Tbe, now);
+            interrupts.request(Interrupt::Tbe, now + TBE_DELAY);
         }
     }
 }
