@@ -128,7 +128,8 @@ impl Cia {
             TBLO => b.write_low(value),
             TBHI => b.write_high(value),
             TODLO..=TODHI => {
-                if self.tod.write(register - TODLO, value, b.control & CRB_WRITES_ALARM != 0) {
+                let meets_alarm = self.tod.write(register - TODLO, value, b.control & CRB_WRITES_ALARM != 0);
+                if meets_alarm {
                     self.raise(ALARM);
                 }
             }
