@@ -7,6 +7,7 @@
 //! | Model to bytes | [`write_executable`], [`write_unit`] |
 //! | Placing a program in memory | [`Executable::load`] |
 //! | Joining objects and libraries | [`link`] |
+//! | Floppy disk images | [`adf`] |
 //!
 //! The crate knows nothing of instructions or source text, and touches no file.
 //!
@@ -25,6 +26,7 @@
 
 #![deny(missing_docs)]
 
+pub mod adf;
 mod format;
 pub mod link;
 mod load;
