@@ -35,6 +35,8 @@ pub const HUNKF_FAST: u32 = 1 << 31;
 /// With both memory bits set, the requirements follow in a long word of their own.
 pub const HUNKF_EXTENDED: u32 = HUNKF_CHIP | HUNKF_FAST;
 
+pub const MEMF_PUBLIC: u32 = 1;
+
 /// Marks a debug block as a line table.
 pub const LINE_TAG: [u8; 4] = *b"LINE";
 

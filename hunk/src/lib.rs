@@ -38,5 +38,5 @@ mod write;
 pub use load::LoadError;
 pub use model::*;
 pub use name::Name;
-pub use read::{Problem, ReadError, is_hunk_file, read, read_executable};
+pub use read::{Problem, ReadError, is_hunk_file, read, read_executable, suits_kickstart1};
 pub use write::{WriteOptions, write_executable, write_unit};

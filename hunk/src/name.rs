@@ -3,9 +3,11 @@
 use std::fmt;
 use std::ops::Deref;
 
-/// Bytes in no stated encoding, kept exactly and shown as UTF-8.
+use smallvec::SmallVec;
+
+/// Bytes in no stated encoding, kept exactly and shown as UTF-8. Most are short, and need no allocation.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(Box<[u8]>);
+pub struct Name(SmallVec<[u8; 16]>);
 
 impl Deref for Name {
     type Target = [u8];
@@ -17,7 +19,7 @@ impl Deref for Name {
 
 impl From<&[u8]> for Name {
     fn from(bytes: &[u8]) -> Self {
-        Self(bytes.into())
+        Self(SmallVec::from_slice(bytes))
     }
 }
 

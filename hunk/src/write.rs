@@ -94,8 +94,10 @@ impl Writer {
             self.longs([HUNK_CODE, 0, HUNK_END]);
         }
         for hunk in &unit.hunks {
-            self.long(HUNK_NAME);
-            self.name(0, &hunk.name);
+            if !hunk.name.is_empty() || self.dialect == Dialect::Vlink {
+                self.long(HUNK_NAME);
+                self.name(0, &hunk.name);
+            }
             self.with_memory(kind_id(hunk.kind), hunk.memory);
             self.contents(hunk, hunk.size);
             for block in self.sorted(&hunk.relocations).chunk_by(|a, b| a.kind == b.kind) {
@@ -146,12 +148,13 @@ impl Writer {
     }
 
     fn with_memory(&mut self, long: u32, memory: Memory) {
-        match memory {
+        // The loader always asks for public memory.
+        match Memory(memory.0 & !MEMF_PUBLIC) {
             Memory::CHIP => self.long(long | HUNKF_CHIP),
             Memory::FAST => self.long(long | HUNKF_FAST),
             Memory::ANY => self.long(long),
             _ if self.options.kickstart1 => self.long(long),
-            Memory(flags) => self.longs([long | HUNKF_EXTENDED, flags]),
+            _ => self.longs([long | HUNKF_EXTENDED, memory.0]),
         }
     }
 

@@ -12,12 +12,14 @@ use crate::files;
 
 pub struct Inputs {
     files: Vec<InputFile>,
-    lists: Vec<PathBuf>,
+    /// Lists of files, and the linker script.
+    texts: Vec<PathBuf>,
 }
 
 struct InputFile {
     path: PathBuf,
     title: String,
+    size: u64,
     units: Vec<Unit>,
     library: bool,
 }
@@ -30,27 +32,30 @@ impl Inputs {
         objects.collect()
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|file| &file.path).chain(&self.lists).map(PathBuf::as_path)
+    /// Refuses an output that is one of them. Only a file of the same size need be opened to see.
+    pub fn protect_from(&self, output: &Path) -> Outcome {
+        let size = output.metadata().map(|file| file.len()).ok();
+        let suspects = self.files.iter().filter(|file| Some(file.size) == size).map(|file| &file.path);
+        files::protect_inputs(output, suspects.chain(&self.texts))
     }
 }
 
 pub fn read(request: &Request) -> Outcome<Inputs> {
-    let (mut paths, mut lists) = (Vec::new(), Vec::new());
+    let (mut paths, mut texts) = (Vec::new(), Vec::from_iter(request.script.clone()));
     for input in &request.inputs {
         match input {
             Input::File(path) => paths.push(path.clone()),
             Input::Library(name) => paths.push(find_library(name, &request.library_folders)?),
             Input::List(path) => {
                 paths.extend(listed(&files::read_text(path)?));
-                lists.push(path.clone());
+                texts.push(path.clone());
             }
         }
     }
     if paths.is_empty() {
         return Err(Failure::Usage("name the object files to link; `hunker link -h` lists the flags".into()));
     }
-    Ok(Inputs { files: paths.into_iter().map(read_file).collect::<Outcome<_>>()?, lists })
+    Ok(Inputs { files: paths.into_iter().map(read_file).collect::<Outcome<_>>()?, texts })
 }
 
 /// Names between blanks, or in double quotes.
@@ -71,17 +76,24 @@ fn find_library(name: &OsStr, folders: &[PathBuf]) -> Outcome<PathBuf> {
     })
 }
 
+/// Whether the file's units are linked only on demand. Without an index, only its name says so.
+pub fn is_library(path: &Path, file: &File) -> bool {
+    matches!(file, File::Library(_))
+        || path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("lib"))
+}
+
 fn read_file(path: PathBuf) -> Outcome<InputFile> {
     let title = path.display().to_string();
     let refuse = |why: &dyn std::fmt::Display| Failure::input("bad-object", format_args!("`{title}`: {why}"));
-    let (units, library) = match hunker_hunk::read(&files::read(&path)?).map_err(|error| refuse(&error))? {
+    let bytes = files::read(&path)?;
+    let file = hunker_hunk::read(&bytes).map_err(|error| refuse(&error))?;
+    let library = is_library(&path, &file);
+    match file {
+        File::Units(units) | File::Library(units) => {
+            Ok(InputFile { path, title, size: bytes.len() as u64, units, library })
+        }
         File::Executable(_) => {
-            return Err(refuse(&"this is a finished program; assemble it with `-Fhunk` to link it"));
+            Err(refuse(&"this is a finished program; assemble it with `-Fhunk` to link it"))
         }
-        File::Library(units) => (units, true),
-        File::Units(units) => {
-            (units, path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("lib")))
-        }
-    };
-    Ok(InputFile { path, title, units, library })
+    }
 }

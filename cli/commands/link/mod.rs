@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use diagnostics::render_errors;
 use flags::Request;
 use hunker_hunk::link::{self, Format, LinkError, Script, Warning};
+pub use inputs::is_library;
 
 use crate::failure::{Failure, Outcome};
 use crate::files;
@@ -26,9 +27,7 @@ pub fn run(arguments: &[OsString]) -> Outcome {
     let output = request.output.take().unwrap_or_else(|| PathBuf::from("a.out"));
     request.options.format = format(&request, &output)?;
     let inputs = inputs::read(&request)?;
-    for written in [Some(&output), request.map_file.as_ref()].into_iter().flatten() {
-        files::protect_inputs(written, inputs.paths().chain(request.script.as_deref()))?;
-    }
+    std::iter::once(&output).chain(&request.map_file).try_for_each(|written| inputs.protect_from(written))?;
     if request.map_file.as_ref() == Some(&output) {
         return Err(Failure::Usage("the map and the output need different files".into()));
     }

@@ -10,6 +10,7 @@ use crate::failure::Outcome;
 use crate::headless::Headless;
 use crate::program::Setup;
 use crate::scenario::MAX_FRAMES;
+use crate::window;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("headless").args(["frames", "script"]).multiple(true))]
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     no_checks: bool,
     /// Take no short cuts: far slower, with the same results
-    #[arg(long)]
+    #[arg(long, requires = "headless")]
     stepped: bool,
     /// Let the program write files in its own folder
     #[arg(long)]
@@ -32,11 +33,16 @@ pub struct Args {
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
+    window: window::Options,
+    #[command(flatten)]
     setup: Setup,
 }
 
 pub fn run(mut args: Args) -> Outcome {
     args.setup.writable = args.allow_write;
+    if args.frames.is_none() && args.script.is_none() {
+        return window::play(&args.window, &args.setup, !args.no_checks);
+    }
     let mut run = Headless::prepare(&args.setup, args.script.as_deref())?;
     run.session.machine.set_stepped(args.stepped);
     if !args.no_checks {

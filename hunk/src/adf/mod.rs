@@ -25,7 +25,9 @@ pub const DISK_SIZE: usize = BLOCKS * BLOCK_SIZE;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DiskError {
     /// AmigaDOS cannot hold the name.
-    #[error("`{0}` cannot be a name on a disk: it must be 1 to 30 Latin-1 characters, none of them `:` or `/`")]
+    #[error(
+        "`{0}` cannot be a name on a disk: it must be 1 to 30 Latin-1 characters, none of them `:` or `/`"
+    )]
     BadName(String),
     /// Two things would have one path.
     #[error("`{0}` would be on the disk twice; AmigaDOS takes upper and lower case as the same")]
@@ -46,7 +48,9 @@ pub enum DiskError {
     #[error("the disk would overflow: the image has {0} bytes, and a disk holds {DISK_SIZE}")]
     TooLong(usize),
     /// A raw image does not start as Kickstart requires.
-    #[error("a boot block starts with `DOS`, a flag byte and two long words, and its code follows at byte 12")]
+    #[error(
+        "a boot block starts with `DOS`, a flag byte and two long words, and its code follows at byte 12"
+    )]
     NotBootBlock,
 }
 

@@ -82,7 +82,8 @@ fn nth_free(index: usize) -> usize {
 }
 
 fn hash(upper_case: &[u8]) -> usize {
-    upper_case.iter().fold(upper_case.len(), |hash, &byte| (hash * 13 + usize::from(byte)) & 0x7ff) % TABLE_SIZE
+    upper_case.iter().fold(upper_case.len(), |hash, &byte| (hash * 13 + usize::from(byte)) & 0x7ff)
+        % TABLE_SIZE
 }
 
 impl Volume {

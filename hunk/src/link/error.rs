@@ -47,6 +47,8 @@ pub enum LinkError {
         "a {kind} field cannot refer to {target}, whose address is not known until the program is loaded"
     )]
     Unrelocatable { site: Box<Site>, kind: RelocationKind, target: String },
+    #[error("{target} cannot share a hunk with the other small data, because of its name or its memory")]
+    SplitSmallData { site: Box<Site>, target: String },
     #[error("{target} is in a section that the linker script does not place")]
     Unplaced { site: Box<Site>, target: String },
     #[error(
@@ -74,7 +76,7 @@ impl LinkError {
             Self::Undefined { .. } => "undefined-symbol",
             Self::Duplicate { .. } => "duplicate-symbol",
             Self::OutOfRange { .. } => "out-of-range",
-            Self::Unrelocatable { .. } => "relocation",
+            Self::Unrelocatable { .. } | Self::SplitSmallData { .. } => "relocation",
             Self::Unplaced { .. } => "unplaced-section",
             Self::Entry { .. } | Self::NoEntry { .. } | Self::NoRoot => "entry-point",
             Self::NoObjects => "no-objects",
@@ -91,6 +93,7 @@ impl LinkError {
             Self::Duplicate { sites, .. } => vec![("defined again", &sites[1]), ("first defined", &sites[0])],
             Self::OutOfRange { site, .. }
             | Self::Unrelocatable { site, .. }
+            | Self::SplitSmallData { site, .. }
             | Self::Unplaced { site, .. } => {
                 vec![("used", site)]
             }

@@ -36,6 +36,7 @@ pub fn output(
         } else {
             hunk.definitions.extend(labels.iter().chain(&constants).map(definition));
         }
+        hunk.symbols.reserve(members.clone().map(|(section, _)| section.hunk.symbols.len()).sum());
         for (section, offset) in members {
             if !options.strip.locals && !options.strip.symbols {
                 hunk.symbols.extend(

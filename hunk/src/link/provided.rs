@@ -1,6 +1,6 @@
 //! The symbols that the linker itself defines in an executable, for compilers' start-up code.
 
-use super::section::{Layout, Provided, Sections, Target, elf_hash};
+use super::section::{Group, Layout, Provided, Sections, Target, elf_hash};
 use crate::{Kind, Name};
 
 /// How far into its hunk the small data base points, so that signed 16-bit offsets reach 64K.
@@ -57,11 +57,17 @@ pub fn provide(layout: &mut Layout, sections: &Sections) {
     }
     used.sort_by_key(|(name, _)| elf_hash(name.as_bytes()) % 16);
 
-    let first = |kind| layout.groups.iter().position(|group| group.kind == kind);
-    let last = |kind| layout.groups.iter().rposition(|group| group.kind == kind);
+    let of_kind = |kind| move |group: &Group| group.kind == kind && group.size > 0;
+    let first = |kind| layout.groups.iter().position(of_kind(kind));
+    let last = |kind| layout.groups.iter().rposition(of_kind(kind));
     let marked = sections.kept().filter(|(_, section)| section.small_data);
-    let marked = marked.filter_map(|(id, _)| layout.placements[id]).map(|placement| placement.hunk).min();
-    let small_data = marked.or(last(Kind::Data)).or(first(Kind::Bss)).unwrap_or(0);
+    let marked = marked
+        .filter_map(|(id, _)| layout.placements[id])
+        .map(|placement| placement.hunk)
+        .filter(|&at| layout.groups[at].size > 0)
+        .min();
+    let small_data = marked.or(last(Kind::Data)).or(first(Kind::Bss)).or(first(Kind::Code)).unwrap_or(0);
+    layout.small_data = small_data;
     let Some(group) = layout.groups.get(small_data).filter(|_| !used.is_empty()) else { return };
     let stored = layout.stored_size(group, sections).next_multiple_of(4).min(group.size);
 
@@ -73,7 +79,9 @@ pub fn provide(layout: &mut Layout, sections: &Sections) {
             Value::DataBytes => (None, stored),
             Value::BssBytes => (None, group.size - stored),
             Value::BssLongs => (None, (group.size - stored).div_ceil(4)),
-            Value::Size(kind) => (None, first(kind).map_or(0, |at| layout.groups[at].size)),
+            Value::Size(kind) => {
+                (None, layout.groups.iter().find(|group| group.kind == kind).map_or(0, |group| group.size))
+            }
             Value::Zero => (None, 0),
         };
         Provided { name: name.into(), group, value }

@@ -25,6 +25,7 @@ enum Fault {
     Undefined,
     Unplaced,
     Unrelocatable,
+    SplitSmallData,
     OutOfRange(i32),
 }
 
@@ -51,6 +52,7 @@ impl<'a> Relocator<'_, 'a> {
         let Group { kind, memory, size, .. } = *group;
         let mut hunk = Hunk { name: group.name.clone(), kind, memory, size, ..Hunk::default() };
         let members = self.layout.members(group, self.sections);
+        hunk.relocations.reserve(members.clone().map(|(section, _)| section.fields.len()).sum());
         hunk.data.reserve(members.map(|(section, _)| section.hunk.data.len()).sum());
         for &id in &group.members {
             let section = &self.sections.list[id];
@@ -104,6 +106,11 @@ impl<'a> Relocator<'_, 'a> {
                 }
                 (Origin::Zero, Format::Raw(_)) => Some(address(target)),
                 (Origin::Base, Format::Raw(_)) => Some(0),
+                (Origin::Base, Format::Executable)
+                    if target != self.layout.small_data && self.layout.groups[target].size > 0 =>
+                {
+                    return Err(Fault::SplitSmallData);
+                }
                 (Origin::Base, Format::Executable) => Some(BASE_OFFSET.wrapping_neg()),
                 _ => None,
             };
@@ -166,6 +173,7 @@ impl<'a> Relocator<'_, 'a> {
             }
             (Fault::Undefined | Fault::Unplaced, _) => LinkError::Unplaced { site, target },
             (Fault::Unrelocatable, _) => LinkError::Unrelocatable { site, kind, target },
+            (Fault::SplitSmallData, _) => LinkError::SplitSmallData { site, target },
             (Fault::OutOfRange(value), _) => LinkError::OutOfRange { site, kind, target, value },
         };
         self.errors.push(error);

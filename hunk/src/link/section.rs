@@ -137,6 +137,8 @@ pub struct Layout {
     pub placements: Vec<Option<Placement>>,
     /// The symbols of the linker itself or of its script.
     pub provided: Vec<Provided>,
+    /// The group that the small data base points into.
+    pub small_data: usize,
 }
 
 /// An output hunk, or a section of a script.
@@ -162,7 +164,12 @@ pub struct Provided {
 
 impl Layout {
     pub fn new(sections: &Sections) -> Self {
-        Self { groups: Vec::new(), placements: vec![None; sections.list.len()], provided: Vec::new() }
+        Self {
+            groups: Vec::new(),
+            placements: vec![None; sections.list.len()],
+            provided: Vec::new(),
+            small_data: 0,
+        }
     }
 
     /// Adds a section to the last group, on the next long word.

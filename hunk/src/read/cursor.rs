@@ -13,11 +13,13 @@ pub struct Cursor<'a> {
     /// What is being read, to complete "in ...".
     pub within: &'static str,
     pub hunk: Option<usize>,
+    /// Whether anything so far needs the loader of Kickstart 2.0.
+    pub needs_kickstart2: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(file: &'a [u8]) -> Self {
-        Self { rest: file, end: file.len(), within: "the header", hunk: None }
+        Self { rest: file, end: file.len(), within: "the header", hunk: None, needs_kickstart2: false }
     }
 
     pub fn position(&self) -> usize {

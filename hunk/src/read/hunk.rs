@@ -35,7 +35,10 @@ pub fn memory(long: u32, input: &mut Cursor) -> Result<Memory> {
     Ok(match long & HUNKF_EXTENDED {
         HUNKF_CHIP => Memory::CHIP,
         HUNKF_FAST => Memory::FAST,
-        HUNKF_EXTENDED => Memory(input.long()?),
+        HUNKF_EXTENDED => {
+            input.needs_kickstart2 = true;
+            Memory(input.long()?)
+        }
         _ => Memory::ANY,
     })
 }
@@ -87,6 +90,7 @@ impl Reader<'_, '_> {
         if stored > size.into() {
             return Err(self.input.error(Problem::Overfull { stored, size }));
         }
+        self.input.needs_kickstart2 |= self.hunk.kind != Kind::Bss && stored < size.into();
         (self.hunk.size, self.hunk.memory) = (size, memory);
         Ok(())
     }
@@ -131,7 +135,7 @@ impl Reader<'_, '_> {
                 self.hunk.debug.push(line_table(block.clone()).map_or_else(other, DebugBlock::Lines));
             }
             HUNK_OVERLAY => return Err(self.input.error_at(start, Problem::Unsupported("overlays"))),
-            id if id & !0xfff == HUNKF_ADVISORY => drop(self.input.counted_block()?),
+            id if id & !0xfff == HUNKF_ADVISORY => _ = self.input.counted_block()?,
             _ => return Err(self.input.error_at(start, Problem::UnexpectedBlock(long))),
         }
         Ok(())
@@ -139,6 +143,7 @@ impl Reader<'_, '_> {
 
     fn relocations(&mut self, kind: RelocationKind, short: bool) -> Result<()> {
         self.input.within = "the relocations";
+        self.input.needs_kickstart2 |= short;
         let number = |input: &mut Cursor| if short { input.word().map(u32::from) } else { input.long() };
         while let count @ 1.. = number(self.input)? {
             let target = number(self.input)?;

@@ -40,6 +40,13 @@ pub fn read_executable(bytes: &[u8]) -> Result<Executable> {
     }
 }
 
+/// Whether this is a program that Kickstart 1.x loads whole: one with long relocations, plain memory
+/// flags, and every byte of its code and data stored.
+pub fn suits_kickstart1(bytes: &[u8]) -> bool {
+    let mut input = Cursor::new(bytes);
+    input.peek() == Some(HUNK_HEADER) && executable(&mut input).is_ok() && !input.needs_kickstart2
+}
+
 /// Like the loader, stops after the header's last hunk: programs keep debug blocks and data there.
 fn executable(input: &mut Cursor) -> Result<Executable> {
     input.long()?;

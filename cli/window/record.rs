@@ -1,0 +1,52 @@
+//! Saving the play as a scenario, with a golden frame of where it ended.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::player::Player;
+use crate::failure::{Failure, Outcome};
+use crate::program::Setup;
+use crate::{files, report};
+
+pub struct Recording {
+    path: PathBuf,
+    snapshot: String,
+}
+
+impl Recording {
+    /// Refuses now what would otherwise fail only when the play is over.
+    pub fn new(path: &Path, player: &Player) -> Outcome<Self> {
+        files::protect_inputs(path, player.inputs())?;
+        if path.is_dir() || !Path::new(".").join(files::folder_of(path)).is_dir() {
+            return Err(Failure::file("write", path, "it is not a file in a folder that exists"));
+        }
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let snapshot = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "-") + "-end";
+        Ok(Self { path: path.into(), snapshot })
+    }
+
+    pub fn save(&self, player: &Player, setup: &Setup) -> Outcome {
+        let folder = files::folder_of(&self.path);
+        let mut lines = vec![setup.program_line(folder).trim_end().into()];
+        // They were shown during the play. The test is that nothing changes.
+        let findings: BTreeSet<_> =
+            player.session.findings().iter().map(|finding| finding.check.name()).collect();
+        lines.extend(findings.iter().map(|check| format!("allow {check} ; found while recording")));
+
+        let mut frame = 0;
+        let actions = player.history.actions().iter().map(|(at, action)| (at.frame, action.to_string()));
+        for (at, line) in actions.chain([(player.frame(), format!("expect frame == {}", player.frame()))]) {
+            lines.extend((at > frame).then(|| format!("frames {}", at - frame)));
+            lines.push(line);
+            frame = at;
+        }
+        if frame > 0 {
+            lines.push(format!("snapshot {}", self.snapshot));
+            files::create_folder(&folder.join("golden"))?;
+            player.save_picture(&folder.join("golden").join(format!("{}.png", self.snapshot)))?;
+        }
+        files::write(&self.path, (lines.join("\n") + "\n").as_bytes())?;
+        report::say(&format!("recorded {frame} frames in {}\n", self.path.display()));
+        Ok(())
+    }
+}
