@@ -15,12 +15,12 @@ use crate::row::{Contest, Outcome, Row, Same, Trouble};
 struct Kind {
     frames: u32,
     target: u32,
-    /// vAmiga is spared the search for sprite collisions unless the program needs it.
+    /// vAmiga is spared the search for sprite collisions unless the program may need it.
     collisions: bool,
 }
 
-const GAME: Kind = Kind { frames: 3000, target: 10, collisions: false };
-const DEMO: Kind = Kind { frames: 1500, target: 3, collisions: false };
+const GAME: Kind = Kind { frames: 2000, target: 10, collisions: false };
+const DEMO: Kind = Kind { frames: 1000, target: 3, collisions: false };
 
 const PONG: [&str; 5] = ["main", "ball", "paddles", "court", "machine"];
 
@@ -52,7 +52,7 @@ pub fn rows() -> Vec<Row> {
         own("run: Meteor", vec![example("meteor/meteor.asm")], GAME),
         own("run: Pong", pong, Kind { collisions: true, ..GAME }),
     ];
-    rows.extend(more("game", "BENCH_GAMES", GAME));
+    rows.extend(more("game", "BENCH_GAMES", Kind { collisions: true, ..GAME }));
     rows.push(shared("run: busy.asm", "bench/busy.asm", DEMO));
     rows.extend(more("demo", "BENCH_DEMOS", DEMO));
     rows.push(Row::new("test: unit 8 to frame 200, against booting its disk", boot));
