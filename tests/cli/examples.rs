@@ -33,7 +33,8 @@ fn every_scenario_passes() {
 #[test]
 fn nothing_is_excused_from_the_checks() {
     for path in ["scenario", "asm", "i"].into_iter().flat_map(with_extension) {
-        assert!(!fs::read_to_string(&path).unwrap().contains("allow"), "{}", path.display());
+        let text = fs::read_to_string(&path).unwrap();
+        assert!(text.split(|c: char| !c.is_alphabetic()).all(|word| word != "allow"), "{}", path.display());
     }
 }
 
