@@ -5,15 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Once, RwLock};
 
 use crate::failure::{Failure, Outcome};
+use crate::interrupt;
 
 /// Larger than any source, object or picture, and small enough that `/dev/zero` is refused at once.
 const MAX_INPUT: u64 = 512 << 20;
-
-/// Held for reading while a temporary file exists, so that Ctrl-C waits until it is gone.
-static WRITING: RwLock<()> = RwLock::new(());
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
     read_bytes(path).map_err(|error| Failure::file("read", path, error))
@@ -131,7 +128,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // A link stays a link, and the file that it leads to is replaced.
     let path = if path.is_symlink() { &fs::canonicalize(path)? } else { path };
-    let _writing = delay_interrupts();
+    // Or Ctrl-C could leave the temporary file behind.
+    let _delay = interrupt::delay();
     let mut file = tempfile::Builder::new()
         .prefix(".hunker")
         .make_in(path.parent().unwrap_or(Path::new(".")), |name| File::create_new(name))?;
@@ -141,16 +139,4 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.persist(path)?;
     Ok(())
-}
-
-fn delay_interrupts() -> impl Sized {
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| {
-        // This fails only where the command has a handler of its own.
-        let _ = ctrlc::set_handler(|| {
-            let _finished = WRITING.write();
-            std::process::exit(130);
-        });
-    });
-    WRITING.read()
 }

@@ -8,6 +8,7 @@ mod files;
 mod findings;
 mod headless;
 mod host;
+mod interrupt;
 mod media;
 mod program;
 mod report;

@@ -2,18 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use hunker_assembler::{Diagnostic, Sources};
 use hunker_emu::observe::{Check, Pause};
 
 use super::{say, views};
 use crate::failure::Outcome;
-use crate::report;
 use crate::scenario::{Audience, Parsed, Phrase, Value};
 use crate::session::{News, Session, Traps};
-
-static CTRL_C: AtomicBool = AtomicBool::new(false);
+use crate::{interrupt, report};
 
 enum Breakpoint {
     At(u32, Option<Value>),
@@ -39,15 +36,8 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn new() -> Self {
-        // Without the handler, Ctrl-C would only end the debugger rather than the run.
-        let _ = ctrlc::set_handler(|| CTRL_C.store(true, Ordering::Relaxed));
-        Self::default()
-    }
-
     /// To be called before each command.
     pub fn resume(&mut self, session: &Session) {
-        CTRL_C.store(false, Ordering::Relaxed);
         for (_, breakpoint) in self.breakpoints.values_mut() {
             breakpoint.is_hit(session, None);
         }
@@ -121,7 +111,7 @@ impl Audience for Supervisor {
     }
 
     fn interrupts(&mut self, session: &Session, pause: Option<Pause>) -> Outcome<bool> {
-        let mut stops = self.has_finding || CTRL_C.load(Ordering::Relaxed);
+        let mut stops = interrupt::take() || self.has_finding;
         for (number, (line, breakpoint)) in &mut self.breakpoints {
             if breakpoint.is_hit(session, pause) {
                 stops = true;

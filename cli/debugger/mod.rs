@@ -23,7 +23,7 @@ use crate::media::Image;
 use crate::program::{BuildLog, Setup};
 use crate::scenario::{Audience, Command, Goal, Goldens, Halt, Interpreter, Parser, Phrase, Script, tidy};
 use crate::session::{History, Point, Session};
-use crate::{files, report};
+use crate::{files, interrupt, report};
 
 pub struct Debugger {
     interpreter: Interpreter<Supervisor>,
@@ -38,7 +38,7 @@ impl Debugger {
         session.watch(checks);
         let (history, transcript) = (History::new(&session), Transcript::new(session.now()));
         let mut interpreter =
-            Interpreter::new(session, Supervisor::new(), Goldens::beside(&setup.spec.home()));
+            Interpreter::new(session, Supervisor::default(), Goldens::beside(&setup.spec.home()));
         interpreter.history = Some(history);
         say(&views::position(&interpreter.session))?;
         Ok(Self { interpreter, setup, transcript, lines_entered: 0 })
@@ -97,7 +97,10 @@ impl Debugger {
             matches!(&request, Request::Scenario(command) if !matches!(command, Command::Print(_)));
         let failed_before = std::mem::take(&mut self.interpreter.audience.failed);
         self.interpreter.audience.resume(&self.interpreter.session);
+        let _delay = interrupt::delay();
         let halt = self.obey(request, line).err();
+        // Ctrl-C during a command never ends the debugger.
+        interrupt::take();
         self.interpreter.check_budgets()?;
         let went_well = halt.is_none() && !self.has_failed();
         if let Some(history) = &self.interpreter.history {

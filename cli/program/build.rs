@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use hunker_assembler::{Assembly, Format};
+use hunker_assembler::Assembly;
 use hunker_hunk::link::{self, Object, Output, Placement};
 use hunker_hunk::{Executable, File, Unit};
 
@@ -58,25 +58,12 @@ impl Spec {
     }
 
     fn build_one(&self, path: &Path, log: &mut BuildLog) -> Outcome<Build> {
-        let in_order = |count| (0..count).map(|hunk| Some(Placement { hunk, offset: 0 })).collect::<Vec<_>>();
-        let (bytes, mut debug_info) = (files::read(path)?, DebugInfo::default());
-        if hunker_hunk::is_hunk_file(&bytes) {
-            let executable = hunker_hunk::read_executable(&bytes).map_err(|error| unreadable(path, error))?;
-            debug_info.add_hunks(
-                &executable.hunks,
-                &in_order(executable.hunks.len()),
-                files::folder_of(path),
-            );
-            return Ok(Build { executable, debug_info });
-        }
-        let mut assembly = self.assemble(path, None, log)?;
-        if assembly.format != Format::Executable {
-            let message =
-                format!("`{}` is not assembled to an executable, so it cannot be run", path.display());
-            return Err(Failure::input("format", message));
-        }
-        let executable = Executable { hunks: std::mem::take(&mut assembly.hunks) };
-        debug_info.add_assembly(assembly, &in_order(executable.hunks.len()));
+        let (bytes, assembly) = self.hunk_file(path, None, log)?;
+        let executable = hunker_hunk::read_executable(&bytes).map_err(|error| unreadable(path, error))?;
+        let placements: Vec<_> =
+            (0..executable.hunks.len()).map(|hunk| Some(Placement { hunk, offset: 0 })).collect();
+        let mut debug_info = DebugInfo::default();
+        debug_info.add(assembly, &executable.hunks, &placements, path);
         Ok(Build { executable, debug_info })
     }
 
@@ -101,43 +88,41 @@ impl Spec {
         };
         let mut debug_info = DebugInfo::default();
         for (part, placements) in parts.into_iter().zip(&linked.placements) {
-            match part.assembly {
-                Some(assembly) => debug_info.add_assembly(assembly, placements),
-                None => debug_info.add_hunks(&part.unit.hunks, placements, files::folder_of(&part.path)),
-            }
+            debug_info.add(part.assembly, &part.unit.hunks, placements, &part.path);
         }
         Ok(Build { executable, debug_info })
     }
 
     fn parts(&self, path: &Path, log: &mut BuildLog) -> Outcome<Vec<Part>> {
-        let part = |unit, assembly, on_demand| Part { path: path.to_owned(), unit, assembly, on_demand };
-        let bytes = files::read(path)?;
-        let assembly = match hunker_hunk::is_hunk_file(&bytes) {
-            true => None,
-            false => Some(self.assemble(path, Some("-Fhunk"), log)?),
+        let (bytes, mut assembly) = self.hunk_file(path, Some("-Fhunk"), log)?;
+        let file = hunker_hunk::read(&bytes).map_err(|error| unreadable(path, error))?;
+        let on_demand = link_command::is_library(path, &file);
+        let (File::Units(units) | File::Library(units)) = file else {
+            return Err(unreadable(path, "it is an executable, which cannot be linked with other files"));
         };
-        // Through the file's bytes, so that the linker sees just what `hunker link` would.
-        let bytes = assembly.as_ref().map_or(bytes, Assembly::to_bytes);
-        match hunker_hunk::read(&bytes).map_err(|error| unreadable(path, error))? {
-            File::Units(mut units) if units.len() == 1 => Ok(vec![part(units.remove(0), assembly, false)]),
-            File::Units(units) | File::Library(units) => {
-                Ok(units.into_iter().map(|unit| part(unit, None, true)).collect())
-            }
-            File::Executable(_) => {
-                Err(unreadable(path, "it is an executable, which cannot be linked with other files"))
-            }
-        }
+        let part = |unit| Part { path: path.to_owned(), unit, assembly: assembly.take(), on_demand };
+        Ok(units.into_iter().map(part).collect())
     }
 
-    fn assemble(&self, path: &Path, format: Option<&str>, log: &mut BuildLog) -> Outcome<Assembly> {
+    /// A source goes through its file's bytes too, so that what runs is just what `hunker asm` writes.
+    fn hunk_file(
+        &self,
+        path: &Path,
+        format: Option<&str>,
+        log: &mut BuildLog,
+    ) -> Outcome<(Vec<u8>, Option<Assembly>)> {
+        let bytes = files::read(path)?;
+        if hunker_hunk::is_hunk_file(&bytes) {
+            return Ok((bytes, None));
+        }
         let flags: Vec<OsString> =
             format.map(OsString::from).into_iter().chain(self.assembler_flags()).collect();
-        let assembly = asm::build(path.strip_prefix(&self.base).unwrap_or(path), &flags, &self.base)?;
+        let mut assembly = asm::build(path.strip_prefix(&self.base).unwrap_or(path), &flags, &self.base)?;
         log.inputs.extend_from_slice(&assembly.files_read);
         log.messages.extend(
             assembly.diagnostics.iter().map(|diagnostic| report::render(&assembly.sources, diagnostic)),
         );
-        if assembly.failed() { Err(Failure::REPORTED) } else { Ok(assembly) }
+        if assembly.failed() { Err(Failure::REPORTED) } else { Ok((assembly.take_bytes(), Some(assembly))) }
     }
 }
 

@@ -25,8 +25,21 @@ pub struct DebugInfo {
 }
 
 impl DebugInfo {
-    /// `placements` says where each of the assembly's hunks went in the program.
-    pub fn add_assembly(&mut self, assembly: Assembly, placements: &[Option<Placement>]) {
+    /// Takes what is known of one file. `placements` says where each of its hunks went in the program.
+    pub fn add(
+        &mut self,
+        assembly: Option<Assembly>,
+        hunks: &[Hunk],
+        placements: &[Option<Placement>],
+        path: &Path,
+    ) {
+        match assembly {
+            Some(assembly) => self.add_assembly(assembly, placements),
+            None => self.add_hunks(hunks, placements, files::folder_of(path)),
+        }
+    }
+
+    fn add_assembly(&mut self, assembly: Assembly, placements: &[Option<Placement>]) {
         let place = |hunk: u32, offset: u32| {
             let placement = (*placements.get(hunk as usize)?)?;
             Some((placement.hunk, placement.offset.wrapping_add(offset)))
@@ -61,7 +74,7 @@ impl DebugInfo {
     }
 
     /// Takes the symbols and line tables of a file's hunks. Its sources are looked for from `folder`.
-    pub fn add_hunks(&mut self, hunks: &[Hunk], placements: &[Option<Placement>], folder: &Path) {
+    fn add_hunks(&mut self, hunks: &[Hunk], placements: &[Option<Placement>], folder: &Path) {
         let mut line_spans = FxHashMap::default();
         for (hunk, placement) in hunks.iter().zip(placements).filter_map(|(hunk, at)| Some((hunk, (*at)?))) {
             for symbol in hunk.symbols.iter().filter(|symbol| symbol.offset <= hunk.size) {

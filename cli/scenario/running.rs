@@ -3,9 +3,6 @@
 use super::{Audience, Halt, Interpreter, Parsed, Value};
 use crate::session::{Session, Traps};
 
-/// An interlaced picture is made of two frames.
-const FRAMES_IN_PICTURE: u64 = 2;
-
 /// Something to wait for.
 #[derive(Clone)]
 pub enum Trigger {
@@ -70,7 +67,7 @@ impl<A: Audience> Interpreter<A> {
             }
             let frame = self.session.now().frame;
             let certain_frames = if let Goal::Frame(last) = goal { last - frame } else { 0 };
-            let is_seen = self.unseen_frames.saturating_add(certain_frames) <= FRAMES_IN_PICTURE;
+            let is_seen = self.unseen_frames.saturating_add(certain_frames) <= 1;
             self.session
                 .machine
                 .set_drawing(is_seen || self.audience.needs_pictures() || self.assertions.need_pictures());

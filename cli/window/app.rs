@@ -16,7 +16,7 @@ use super::screen::Screen;
 use super::watch::Watch;
 use crate::failure::{Failure, Outcome};
 use crate::program::BuildLog;
-use crate::report;
+use crate::{interrupt, report};
 
 /// 313 lines of 227 colour clocks at 3,546,895 Hz, so that sound is made as fast as it is played.
 const FRAME: Duration = Duration::from_nanos(313 * 227 * 1_000_000_000 / 3_546_895);
@@ -26,12 +26,6 @@ const MOST_LAG: Duration = Duration::from_millis(100);
 const SETTLE: Duration = Duration::from_millis(60);
 const FAST_FORWARD_FRAMES: u32 = 8;
 const REWIND_FRAMES: u64 = 2;
-
-/// What other threads tell the loop.
-pub enum Signal {
-    Changed(PathBuf),
-    Interrupted,
-}
 
 pub struct App<'p, 'a> {
     player: &'p mut Player<'a>,
@@ -142,20 +136,17 @@ impl<'p, 'a> App<'p, 'a> {
     }
 }
 
-impl ApplicationHandler<Signal> for App<'_, '_> {
+impl ApplicationHandler<PathBuf> for App<'_, '_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let opened = Screen::open(events).map(|screen| self.screen = Some(screen));
         self.next_frame = Instant::now();
         self.exit_on_failure(events, opened);
     }
 
-    fn user_event(&mut self, events: &ActiveEventLoop, signal: Signal) {
-        match signal {
-            Signal::Interrupted => events.exit(),
-            Signal::Changed(path) if self.watch.as_ref().is_some_and(|watch| watch.is_input(&path)) => {
-                self.rebuild_at = Some(Instant::now() + SETTLE);
-            }
-            Signal::Changed(_) => {}
+    /// A file has changed.
+    fn user_event(&mut self, _: &ActiveEventLoop, path: PathBuf) {
+        if self.watch.as_ref().is_some_and(|watch| watch.is_input(&path)) {
+            self.rebuild_at = Some(Instant::now() + SETTLE);
         }
     }
 
@@ -216,7 +207,7 @@ impl ApplicationHandler<Signal> for App<'_, '_> {
                 screen.window.request_redraw();
             }
         }
-        if self.player.session.has_returned() && self.watch.is_none() {
+        if interrupt::take() || self.player.session.has_returned() && self.watch.is_none() {
             events.exit();
         }
         events.set_control_flow(ControlFlow::WaitUntil(self.next_frame));

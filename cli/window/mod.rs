@@ -13,13 +13,13 @@ mod watch;
 
 use std::path::PathBuf;
 
-use app::{App, Signal};
+use app::App;
 use player::Player;
 use winit::event_loop::EventLoop;
 
 use crate::failure::{Failure, Outcome};
 use crate::program::Setup;
-use crate::report;
+use crate::{interrupt, report};
 
 #[derive(clap::Args)]
 #[group(id = "window", multiple = true, conflicts_with = "headless")]
@@ -48,11 +48,10 @@ pub fn play(options: &Options, setup: &Setup, checks: bool) -> Outcome {
         sound::Speaker::open().into_iter().for_each(|speaker| player.connect(speaker));
     }
 
+    // Ctrl-C closes the window, so that the recording is saved.
+    let _delay = interrupt::delay();
     let proxy = events.create_proxy();
-    // Without this handler Ctrl-C still ends the process; it only loses the recording.
-    let _ = ctrlc::set_handler(move || _ = proxy.send_event(Signal::Interrupted));
-    let proxy = events.create_proxy();
-    let on_change = move |path| _ = proxy.send_event(Signal::Changed(path));
+    let on_change = move |path| _ = proxy.send_event(path);
     let watch = options.watch.then(|| watch::Watch::new(player.inputs(), on_change)).transpose()?;
 
     report::say(&controls::summary());

@@ -111,3 +111,32 @@ fn finds_the_death_in_the_published_unit() {
     );
     assert!(stdout.contains("by the CPU at trigger_death"), "{stdout}");
 }
+
+/// `PROPTEST_CASES` makes this a long fuzzing run.
+#[test]
+fn no_line_crashes_the_parser_or_the_interpreter() {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    // Each verb that runs the machine is bounded here, and none writes a file that the line names.
+    let verbs = "expect,always,print,set,hold,release,mouse,allow,budget,snapshot,break,watch,delete,memory,list,\
+                 disassemble,copper,custom,lastwrite,stack,registers,frames 1 ;,step 7 ;,back 5 ;,until,";
+    let words = "word(,long(,sbyte(,pixel(,sound(,(,),),count,tick,.leave,wait.leave,frame,returned,d0,a7,pc,sr, , , ,=,==,\
+                 <,<<,>>,+,-,*,/,%,!,~,&&,0,1,17,$dff180,$dff058,$bfe001,$ffffff,$ffffffff,$7fffffffffffffff,1.5,'a',\",;,:,\
+                 if,within,lines,all,up,key.a,é,\u{3000},\u{a0},\\,[,],#";
+    let choice = |list: &'static str| proptest::sample::select(list.split(',').collect::<Vec<_>>());
+    let word = prop_oneof![20 => choice(words).prop_map(String::from), 1 => ".{1,2}"];
+    let line = (choice(verbs), proptest::collection::vec(word, 0..6)).prop_map(|(verb, words)| match verb {
+        "until" => format!("until {} within 1", words.concat().replace([';', '\r'], "")),
+        _ => format!("{verb} {}", words.concat()),
+    });
+    let cases = std::env::var("PROPTEST_CASES").map_or(2, |cases| cases.parse().unwrap());
+    let config =
+        Config { cases, rng_seed: RngSeed::Fixed(68000), failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&proptest::collection::vec(line, 300), |lines| {
+        let run = counter().piping("debug counter.asm", &lines.join("\n"));
+        prop_assert!(run.status <= 1, "{}", run.stderr.lines().rev().take(30).collect::<Vec<_>>().join("\n"));
+        Ok(())
+    });
+    outcome.unwrap();
+}
