@@ -114,7 +114,13 @@ impl Arena {
     }
 
     /// Applies an operator to two operands, at once if both are constants.
+    #[inline]
     pub fn binary(&mut self, operator: Binary, left: Expr, right: Expr) -> Result<Expr, Error> {
+        if let (Expr::Int(left), Expr::Int(right)) = (left, right)
+            && operator != Binary::Rebase
+        {
+            return operator.on_32_bits(left, right).map(Expr::Int);
+        }
         match (self.as_constant(left), self.as_constant(right)) {
             (Some(left), Some(right)) => Ok(self.constant(operator.apply(left, right)?)),
             // A counter that is stepped again and again, as in `p set p+4`, stays one node deep.

@@ -118,7 +118,8 @@ impl Binary {
         }
     }
 
-    fn on_32_bits(self, left: i32, right: i32) -> Result<i32, Error> {
+    #[inline]
+    pub(super) fn on_32_bits(self, left: i32, right: i32) -> Result<i32, Error> {
         // A count past 31 shifts every bit out, but a negative one wraps.
         let count = if right < 0 { right as u32 % 32 } else { right as u32 };
         Ok(match self {

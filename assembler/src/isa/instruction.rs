@@ -10,8 +10,8 @@ use super::operation::{Operation, modes_of};
 use super::problem::{Problem, ProblemKind};
 use super::select::{Request, is_branch, place_of};
 use super::target::Target;
-use crate::expr::{self, Address, Arena, Base, Expr, Symbols, Value};
-use crate::optimize::{Context, History, Transfer};
+use crate::expr::{self, Address, Arena, Base, Expr, SymbolId, Symbols, Value};
+use crate::optimize::{Context, History, Relaxer, Transfer};
 use crate::syntax::Parser;
 
 /// Where an instruction stands, and what its symbols are worth there.
@@ -115,6 +115,22 @@ impl Instruction {
         let length = self.transfer_length(place).unwrap_or_else(|| self.other_length(place));
         self.history.length = Some(length.bytes);
         length
+    }
+
+    /// For a branch or jump to a lone symbol: that symbol, and a quicker way than
+    /// [`length`](Self::length) while it is a label in the same relocatable section.
+    pub fn relaxer(&self) -> Option<(SymbolId, Relaxer)> {
+        let (Expr::Symbol(symbol), transfer) = (self.operands.first()?.value, self.transfer?) else {
+            return None;
+        };
+        // A far jump into small data gets shorter in another way.
+        let is_near = matches!(transfer, Transfer::Jump(_)) && self.target.small_data.is_some();
+        Some((symbol, Relaxer::of(transfer, self.sized, &self.target).filter(|_| !is_near)?))
+    }
+
+    /// Takes over the length that its [`Relaxer`] gave last.
+    pub fn assume_length(&mut self, bytes: u8) {
+        self.history.length = Some(bytes);
     }
 
     /// Its bytes, with the length that the last pass gave.

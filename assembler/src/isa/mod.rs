@@ -19,6 +19,7 @@ pub(crate) mod target;
 #[cfg(test)]
 mod tests;
 
+pub use crate::optimize::Relaxer;
 pub use decode::{Disassembled, Site, disassemble};
 pub use encode::{Code, Fixup, FixupKind};
 pub use instruction::{Instruction, Length, Place};

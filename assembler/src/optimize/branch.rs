@@ -6,13 +6,13 @@
 
 use smallvec::smallvec;
 
-use super::{Context, Effect, Sequence, fits_byte, fits_word, register, then};
+use super::{Context, Effect, History, Sequence, fits_byte, fits_word, register, then};
 use crate::expr::{Address, Base, Value};
 use crate::isa::form::Slot;
 use crate::isa::operand::{Mode, Operand, Pointer, Width};
 use crate::isa::operation::Operation;
 use crate::isa::target::Switch;
-use crate::isa::{Cpus, Problem, Register, Size, Translation, Variant};
+use crate::isa::{Cpus, Problem, Register, Size, Target, Translation, Variant};
 
 /// The condition codes of `bra` and `bsr`.
 const ALWAYS: u8 = 0;
@@ -76,14 +76,97 @@ const SHORT: Route = Route::Branch(Size::Byte);
 const WORD: Route = Route::Branch(Size::Word);
 const LONG: Route = Route::Branch(Size::Long);
 
+/// Chooses the length of one branch or jump to a label in its own section.
+#[derive(Clone, Copy, Debug)]
+pub struct Relaxer {
+    code: u8,
+    is_jump: bool,
+    has_long_branches: bool,
+}
+
+impl Relaxer {
+    /// There is none if the target, or a size in the source, leaves no such choice.
+    #[inline]
+    pub(crate) fn of(transfer: Transfer, sized: bool, target: &Target) -> Option<Self> {
+        let has_long_branches = target.is(Cpus::FROM_68020);
+        match transfer {
+            Transfer::Branch(code) if is_free(sized, target) => {
+                Some(Self { code, is_jump: false, has_long_branches })
+            }
+            Transfer::Jump(code) if target.has(Switch::PcRelative) => {
+                Some(Self { code, is_jump: true, has_long_branches })
+            }
+            _ => None,
+        }
+    }
+
+    /// Its length, given its length in the last pass and how far the label is from its first byte.
+    #[inline]
+    pub fn length(self, last: u8, distance: i32) -> u8 {
+        let history = History { length: Some(last), restless: 0 };
+        self.route(history, distance.wrapping_sub(2)).unwrap_or(Route::Jump(ALWAYS)).length()
+    }
+
+    /// Nothing if it is a jump, and must stay one.
+    #[inline]
+    fn route(self, history: History, distance: i32) -> Option<Route> {
+        if self.is_jump {
+            fits_word(distance).then(|| self.shorten(history, distance))
+        } else {
+            Some(self.relax(history, distance))
+        }
+    }
+
+    #[inline]
+    fn relax(self, history: History, distance: i32) -> Route {
+        let may_shrink = history.restless == 0;
+        let may_vanish = may_shrink && self.code != CALL;
+        let Some(length) = history.length else { return WORD };
+        match length {
+            0 if distance == -2 => Route::Gone,
+            0 => SHORT,
+            2 if distance == 0 && may_vanish => Route::Gone,
+            2 if distance != 0 && fits_byte(distance) => SHORT,
+            2 => WORD,
+            4 if distance == 2 && may_vanish => Route::Gone,
+            // A label ahead comes two bytes closer when this shrinks.
+            4 if distance != 2 && (-128..=128).contains(&distance) && may_shrink => SHORT,
+            _ if fits_word(distance) && (length == 4 || may_shrink) => WORD,
+            _ if self.has_long_branches => LONG,
+            _ => Route::Jump(self.code),
+        }
+    }
+
+    #[inline]
+    fn shorten(self, history: History, distance: i32) -> Route {
+        // vasm lets a jump change for ever, and gives up. This one stops, long after any branch has.
+        let may_shrink = history.restless < u8::MAX;
+        match (history.length, distance) {
+            (_, 0) | (Some(4), 2) if self.code == CALL => WORD,
+            (_, 0) if !may_shrink => WORD,
+            (Some(0), _) | (_, 0) => Route::Gone,
+            _ if fits_byte(distance) && may_shrink => SHORT,
+            _ => WORD,
+        }
+    }
+}
+
+/// Whether a branch's size is the assembler's to choose.
+#[inline]
+fn is_free(sized: bool, target: &Target) -> bool {
+    target.has(Switch::Branches) && (!sized || target.has(Switch::AllBranches))
+}
+
 impl Context<'_> {
     /// How to get there, unless it is an ordinary operand's business or must stay as written.
     #[inline]
     pub fn route(&self, transfer: Transfer, size: Size, to: Value) -> Option<Route> {
-        let is_free = self.has(Switch::Branches) && (!self.sized || self.has(Switch::AllBranches));
+        let is_free = is_free(self.sized, self.target);
+        let relaxed =
+            |distance| Relaxer::of(transfer, self.sized, self.target)?.route(self.history, distance);
         let is_external = matches!(to, Value::Address(Address { base: Base::External(_), .. }));
         match (transfer, self.local_distance(to)) {
-            (Transfer::Branch(code), Some(distance)) if is_free => Some(match self.relax(code, distance) {
+            (Transfer::Branch(code), Some(distance)) if is_free => Some(match relaxed(distance)? {
                 Route::Jump(ALWAYS | CALL) if self.is_short_address(to) => Route::ShortJump(code),
                 route => route,
             }),
@@ -105,47 +188,10 @@ impl Context<'_> {
                 let may_branch = self.has(Switch::JumpToBranch) && !self.has(Switch::Kickstart1);
                 (may_branch && self.is(Cpus::FROM_68020)).then_some(LONG)
             }
-            (Transfer::Jump(code), distance) => {
+            (Transfer::Jump(_), distance) => {
                 let is_label = matches!(to, Value::Address(address) if address.base == self.here.base);
-
-                let is_near = is_label && !self.is_short_address(to) && self.has(Switch::PcRelative);
-                distance
-                    .filter(|&distance| is_near && fits_word(distance))
-                    .map(|distance| self.shorten(code, distance))
+                relaxed(distance.filter(|_| is_label && !self.is_short_address(to))?)
             }
-        }
-    }
-
-    #[inline]
-    fn relax(&self, code: u8, distance: i32) -> Route {
-        let may_shrink = self.history.restless == 0;
-        let may_vanish = may_shrink && code != CALL;
-        let Some(length) = self.history.length else { return WORD };
-        match length {
-            0 if distance == -2 => Route::Gone,
-            0 => SHORT,
-            2 if distance == 0 && may_vanish => Route::Gone,
-            2 if distance != 0 && fits_byte(distance) => SHORT,
-            2 => WORD,
-            4 if distance == 2 && may_vanish => Route::Gone,
-            // A label ahead comes two bytes closer when this shrinks.
-            4 if distance != 2 && (-128..=128).contains(&distance) && may_shrink => SHORT,
-            _ if fits_word(distance) && (length == 4 || may_shrink) => WORD,
-            _ if self.is(Cpus::FROM_68020) => LONG,
-            _ => Route::Jump(code),
-        }
-    }
-
-    /// The same for a jump whose destination is within a word's reach.
-    fn shorten(&self, code: u8, distance: i32) -> Route {
-        // vasm lets a jump change for ever, and gives up. This one stops, long after any branch has.
-        let may_shrink = self.history.restless < u8::MAX;
-        match (self.history.length, distance) {
-            (_, 0) | (Some(4), 2) if code == CALL => WORD,
-            (_, 0) if !may_shrink => WORD,
-            (Some(0), _) | (_, 0) => Route::Gone,
-            _ if fits_byte(distance) && may_shrink => SHORT,
-            _ => WORD,
         }
     }
 

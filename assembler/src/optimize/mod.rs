@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 
 use smallvec::{SmallVec, smallvec};
 
+pub use branch::Relaxer;
 pub(crate) use branch::Transfer;
 
 use crate::expr::{Address, Symbols, Value};

@@ -93,15 +93,38 @@ fn atom(text: &[u8]) -> Option<(Atom<'_>, &[u8])> {
 
 #[inline]
 fn number(text: &[u8]) -> Option<(i32, &[u8])> {
-    let (radix, digits) = radix(text);
-    let (mut number, mut rest) = (0_u32, digits);
-    while let [first, others @ ..] = rest
-        && let Some(digit) = char::from(*first).to_digit(radix)
-    {
-        (number, rest) = (number.checked_mul(radix)?.checked_add(digit)?, others);
+    match radix(text) {
+        (16, digits) => digits_in::<16>(digits),
+        (2, digits) => digits_in::<2>(digits),
+        (10, digits) => digits_in::<10>(digits),
+        _ => None,
     }
-    (rest.len() < digits.len()).then_some((number as i32, rest))
 }
+
+#[inline]
+fn digits_in<const RADIX: u8>(text: &[u8]) -> Option<(i32, &[u8])> {
+    let (mut number, mut rest) = (0_u32, text);
+    while let [first, others @ ..] = rest
+        && let digit = DIGITS[usize::from(*first)]
+        && digit < RADIX
+    {
+        (number, rest) = (number.checked_mul(RADIX.into())?.checked_add(digit.into())?, others);
+    }
+    (rest.len() < text.len()).then_some((number as i32, rest))
+}
+
+/// What each byte is worth as a digit. Testing for letters instead is a branch that hexadecimal
+/// data makes unpredictable.
+static DIGITS: [u8; 256] = {
+    let (mut digits, mut byte) = ([u8::MAX; 256], 0);
+    while byte < digits.len() {
+        if let Some(digit) = (byte as u8 as char).to_digit(16) {
+            digits[byte] = digit as u8;
+        }
+        byte += 1;
+    }
+    digits
+};
 
 #[inline]
 fn address_register(name: [u8; 2]) -> Option<u8> {

@@ -56,17 +56,18 @@ impl Comparison {
         self.check(&format!("{unit}the number of hunks"), units.map(|it| it.hunks.len()));
         let [first, second] = units.map(|it| Disassembly::of(&it.hunks, self.cpus));
         let pairs = || units[0].hunks.iter().zip(&units[1].hunks).map(<[&Hunk; 2]>::from).enumerate();
-        // One changed length moves every later label, so what differs only in an address comes last.
+        // One changed length moves every later label, so addresses count only if nothing else differs.
         for (index, hunks) in pairs() {
             self.headers(&format!("{unit}hunk {index}"), hunks);
             self.items(unit, index, [&first, &second], true);
         }
+        let has_cause = self.found.iter().any(|difference| difference.place.is_some());
         for (index, hunks) in pairs() {
             self.check(&format!("{unit}hunk {index}: its size"), hunks.map(|it| it.size));
-            if self.found.iter().all(|difference| difference.place.is_none()) {
+            if !has_cause {
                 self.items(unit, index, [&first, &second], false);
+                self.tables(&format!("{unit}hunk {index}"), hunks);
             }
-            self.tables(&format!("{unit}hunk {index}"), hunks);
         }
     }
 
@@ -91,7 +92,7 @@ impl Comparison {
             }
             let offset = first.range.start;
             let hunk = sections[0].hunk;
-            let symbol = sections[0].labels.symbol_before(offset).map(|place| format!(" ({place})"));
+            let symbol = sections[0].labels.by_symbol(offset as i32).map(|place| format!(" ({place})"));
             let line = hunk.source_line(offset).map(|(file, line)| format!(", {}:{line}", printable(file)));
             let subject = format!(
                 "{unit}hunk {index}, ${offset:06x}{}{}",

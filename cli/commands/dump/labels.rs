@@ -1,6 +1,7 @@
 //! Names for the places that a unit's code and data point at.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use hunker_assembler::isa::Register;
 use hunker_hunk::{DefinitionKind, Hunk, Name};
@@ -8,12 +9,10 @@ use rustc_hash::FxHashSet;
 
 /// The labels of one hunk, by offset.
 #[derive(Default)]
-pub struct Labels(BTreeMap<u32, Vec<Label>>);
-
-pub struct Label {
-    pub name: String,
-    /// Whether the file has it as a symbol.
-    pub is_symbol: bool,
+pub struct Labels {
+    symbols: BTreeMap<u32, Vec<String>>,
+    /// Among symbols these are local labels, which keeps them out of a new file's symbols.
+    made_up: BTreeMap<u32, String>,
 }
 
 impl Labels {
@@ -27,7 +26,7 @@ impl Labels {
         let mut labels = Self::default();
         for (name, offset) in hunk.symbols.iter().map(|it| (&it.name, it.offset)).chain(exports) {
             if offset <= hunk.size && is_spellable(name) && taken.insert(name.to_string()) {
-                labels.0.entry(offset).or_default().push(Label { name: name.to_string(), is_symbol: true });
+                labels.symbols.entry(offset).or_default().push(name.to_string());
             }
         }
         labels
@@ -35,35 +34,45 @@ impl Labels {
 
     /// Makes up a label for a place that has none.
     pub fn ensure(&mut self, hunk: usize, offset: u32, taken: &FxHashSet<String>) {
-        self.0.entry(offset).or_insert_with(|| {
-            let mut name = format!("h{hunk}_{offset:04x}");
+        if !self.symbols.contains_key(&offset) {
+            let mut name = format!("{}h{hunk}_{offset:04x}", if self.symbols.is_empty() { "" } else { "." });
             while taken.contains(&name) {
                 name.push('_');
             }
-            vec![Label { name, is_symbol: false }]
-        });
+            self.made_up.insert(offset, name);
+        }
     }
 
-    pub fn offsets(&self) -> impl Iterator<Item = u32> {
-        self.0.keys().copied()
+    pub fn symbol_offsets(&self) -> impl Iterator<Item = u32> {
+        self.symbols.keys().copied()
     }
 
-    pub fn within(&self, offsets: impl std::ops::RangeBounds<u32>) -> impl Iterator<Item = (u32, &Label)> {
-        self.0.range(offsets).flat_map(|(&offset, labels)| labels.iter().map(move |label| (offset, label)))
+    pub fn within(&self, offsets: Range<u32>) -> impl Iterator<Item = (u32, &String)> {
+        let made_up = self.made_up.range(offsets.clone()).map(|(&offset, name)| (offset, name));
+        made_up.chain(
+            self.symbols
+                .range(offsets)
+                .flat_map(|(&offset, names)| names.iter().map(move |name| (offset, name))),
+        )
     }
 
-    /// A place as the label at or before it, and the distance from there.
-    pub fn place(&self, offset: i32) -> Option<String> {
-        let (&at, labels) = self.0.range(..=offset.max(0) as u32).next_back()?;
-        Some(plus(&labels.first()?.name, offset.wrapping_sub(at as i32)))
+    /// A place as a label and a distance, for a statement that is at `from` if it is in this hunk.
+    pub fn place(&self, offset: i32, from: Option<u32>) -> Option<String> {
+        let scope = |offset: u32| self.symbols.range(..=offset).next_back().map(|(&start, _)| start);
+        let inside = offset.max(0) as u32;
+        let is_visible =
+            |at: u32| self.symbols.is_empty() || from.is_some_and(|from| scope(from) == scope(at));
+        match self.made_up.range(scope(inside).unwrap_or(0)..=inside).next_back() {
+            Some((&at, name)) if is_visible(at) => Some(plus(name, offset.wrapping_sub(at as i32))),
+            _ => self.by_symbol(offset),
+        }
     }
 
-    /// The same, counting only the file's own symbols.
-    pub fn symbol_before(&self, offset: u32) -> Option<String> {
-        let mut before = self.0.range(..=offset).rev();
-        before.find_map(|(&at, labels)| {
-            Some(plus(&labels.iter().find(|it| it.is_symbol)?.name, (offset - at) as i32))
-        })
+    /// A place by the symbol before it, or else the one after.
+    pub fn by_symbol(&self, offset: i32) -> Option<String> {
+        let (&at, names) =
+            self.symbols.range(..=offset.max(0) as u32).next_back().or(self.symbols.first_key_value())?;
+        Some(plus(names.first()?, offset.wrapping_sub(at as i32)))
     }
 }
 

@@ -52,7 +52,7 @@ impl<'a> Disassembly<'a> {
                 index,
                 fields,
                 cpus,
-                symbols: labels.offsets().collect(),
+                symbols: labels.symbol_offsets().collect(),
                 targets: targets.clone(),
             }
             .cut();
@@ -126,7 +126,7 @@ impl<'a> Disassembly<'a> {
                 let field = &section.fields[&start];
                 let size = ["b", "w", "l"][bytes.len() / 2];
                 let from = if field.kind.origin() == Origin::Field { "-*" } else { "" };
-                format!("dc.{size}    {}{from}", self.destination(field, 0))
+                format!("dc.{size}    {}{from}", self.destination(section, start, field, 0))
             }
             Content::Text => {
                 let (letters, end) =
@@ -148,23 +148,30 @@ impl<'a> Disassembly<'a> {
         let offset = start + u32::from(site.offset);
         match (section.fields.get(&offset).filter(|_| site.width > 0), site.target) {
             // The linker counts from the field, and the CPU from a word that may be before it.
-            (Some(field), Some(target)) => {
-                Some(self.destination(field, (target.wrapping_sub(offset) as i32).wrapping_sub(field.addend)))
+            (Some(field), Some(target)) => Some(self.destination(
+                section,
+                start,
+                field,
+                (target.wrapping_sub(offset) as i32).wrapping_sub(field.addend),
+            )),
+            (Some(field), None) => Some(self.destination(section, start, field, 0)),
+            (None, Some(target)) if target <= section.hunk.size => {
+                section.labels.place(target as i32, Some(start))
             }
-            (Some(field), None) => Some(self.destination(field, 0)),
-            (None, Some(target)) if target <= section.hunk.size => section.labels.place(target as i32),
             (None, Some(target)) => Some(plus("*", target.wrapping_sub(start) as i32)),
             (None, None) => None,
         }
     }
 
-    fn destination(&self, field: &Field, further: i32) -> String {
+    /// Where a field of the statement at `start` points.
+    fn destination(&self, section: &Section, start: u32, field: &Field, further: i32) -> String {
         let offset = field.addend.wrapping_add(further);
         match field.target {
             Target::Import(name) => plus(&printable(name), offset),
             Target::Hunk(index) => {
-                let labels = self.sections.get(index).map(|section| &section.labels);
-                let place = labels.and_then(|labels| labels.place(field.addend));
+                let from = |other: &Section| std::ptr::eq(other, section).then_some(start);
+                let place =
+                    self.sections.get(index).and_then(|other| other.labels.place(field.addend, from(other)));
                 plus(&place.unwrap_or_else(|| field.addend.to_string()), further)
             }
         }
@@ -225,13 +232,10 @@ impl Section<'_> {
         writeln!(out, "\n\tsection \"{name}\",{kind}{memory}")
     }
 
-    /// Labels that the file lacks are equates, which keeps them out of the symbols of a new file.
     fn write_labels(&self, out: &mut impl Write, start: u32, end: u32) -> io::Result<()> {
-        self.labels.within(start..end).try_for_each(|(offset, label)| {
-            match label.is_symbol && offset == start {
-                true => writeln!(out, "{}:", label.name),
-                false => writeln!(out, "{} = {}", label.name, plus("*", (offset - start) as i32)),
-            }
+        self.labels.within(start..end).try_for_each(|(offset, name)| match offset - start {
+            0 => writeln!(out, "{name}:"),
+            further => writeln!(out, "{name} = *+{further}"),
         })
     }
 }
