@@ -169,18 +169,18 @@ impl Arena {
 
     /// Walks with a stack of its own, so that no depth of nesting can overflow the real one.
     fn evaluate_tree(&self, root: Expr, symbols: &dyn Symbols, here: Address) -> Result<Value, Error> {
-        enum Waiting {
-            ForOperand(Unary),
-            ForLeft(Binary, Expr),
-            ForRight(Binary, Value),
+        enum WaitingFor {
+            Operand(Unary),
+            Left(Binary, Expr),
+            Right(Binary, Value),
         }
-        let mut waiting: SmallVec<[Waiting; 8]> = SmallVec::new();
+        let mut waiting: SmallVec<[WaitingFor; 8]> = SmallVec::new();
         let mut next = root;
         loop {
             while let Some(node) = self.node(next) {
                 let (step, first) = match node.operation {
-                    Operation::Unary(operator, operand) => (Waiting::ForOperand(operator), operand),
-                    Operation::Binary(operator, left, right) => (Waiting::ForLeft(operator, right), left),
+                    Operation::Unary(operator, operand) => (WaitingFor::Operand(operator), operand),
+                    Operation::Binary(operator, left, right) => (WaitingFor::Left(operator, right), left),
                 };
                 waiting.push(step);
                 next = first;
@@ -189,10 +189,10 @@ impl Arena {
             next = loop {
                 value = match waiting.pop() {
                     None => return Ok(value),
-                    Some(Waiting::ForOperand(operator)) => operator.apply(value)?,
-                    Some(Waiting::ForRight(operator, left)) => operator.apply(left, value)?,
-                    Some(Waiting::ForLeft(operator, right)) => {
-                        waiting.push(Waiting::ForRight(operator, value));
+                    Some(WaitingFor::Operand(operator)) => operator.apply(value)?,
+                    Some(WaitingFor::Right(operator, left)) => operator.apply(left, value)?,
+                    Some(WaitingFor::Left(operator, right)) => {
+                        waiting.push(WaitingFor::Right(operator, value));
                         break right;
                     }
                 };

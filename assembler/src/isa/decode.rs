@@ -1,15 +1,16 @@
 //! Reading an instruction back from its bytes.
 
-use super::encode::{BIT_FIELD_REGISTER, Code, Encoder, FUNCTION_IMMEDIATE, FUNCTION_REGISTER, index_word};
+use super::code::Code;
+use super::cpus::Cpus;
+use super::encode::{BIT_FIELD_REGISTER, Encoder, FUNCTION_IMMEDIATE, FUNCTION_REGISTER, index_word};
 use super::form::{Field, Form, Slot};
 use super::mnemonic::Variant;
-use super::operand::{
-    Index, Indexed, Indirection, Mode, Modes, Operand, Operands, Pointer, Register, RegisterList, Size, Width,
-};
+use super::operand::{Index, Indexed, Indirection, Mode, Modes, Operand, Operands, Pointer, Size, Width};
 use super::operation::{Operation, immediate_length, modes_of};
+use super::register::{Register, RegisterList};
 use super::select::needs_68020;
 use super::table;
-use super::target::{Cpus, Target};
+use super::target::Target;
 use crate::expr::{Address, Base, SectionId, Value};
 
 /// A number in a decoded instruction.

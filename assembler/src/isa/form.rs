@@ -5,8 +5,9 @@
 //! `AAAaaa`, mode then register. `s` is the size, `k` the member of a family and `i` the
 //! coprocessor id. Extension words follow in the order of the operands.
 
-use super::operand::{Keyword, Mode, Modes, Register, RegisterList, Size, Width};
-use super::target::Cpus;
+use super::cpus::Cpus;
+use super::operand::{Mode, Modes, Size, Width};
+use super::register::{Keyword, Register, RegisterList};
 
 /// Adjacent bits of the opcode words, which are handled as one number.
 #[derive(Clone, Copy, Debug)]

@@ -2,12 +2,14 @@
 
 use std::slice;
 
-use super::encode::{Code, Encoder};
+use super::code::Code;
+use super::encode::Encoder;
 use super::form::Slot;
 use super::mnemonic::{Mnemonic, Variant};
-use super::operand::{Mode, Modes, Operand, Operands, RegisterList, Size};
+use super::operand::{Mode, Modes, Operand, Operands, Size};
 use super::operation::{Operation, modes_of};
 use super::problem::{Problem, ProblemKind};
+use super::register::RegisterList;
 use super::select::{Request, is_branch, place_of};
 use super::target::Target;
 use crate::expr::{self, Address, Arena, Base, Expr, SymbolId, Symbols, Value};

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::cpus::Cpus;
 use super::form::{Form, Slot};
-use super::operand::{Keyword, Mode, Modes, Size};
+use super::operand::{Mode, Modes, Size};
+use super::register::Keyword;
 use super::table;
-use super::target::{Cpus, Target};
+use super::target::Target;
 
 /// An instruction's name, without its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,8 @@
 //! them into an operation, lets [`optimize`](crate::optimize) rewrite that, and measures it. The
 //! last pass encodes it.
 
+mod code;
+mod cpus;
 mod decode;
 mod encode;
 pub(crate) mod form;
@@ -13,6 +15,7 @@ mod notation;
 pub(crate) mod operand;
 pub(crate) mod operation;
 mod problem;
+pub(crate) mod register;
 mod select;
 mod table;
 pub(crate) mod target;
@@ -20,12 +23,14 @@ pub(crate) mod target;
 mod tests;
 
 pub use crate::optimize::Relaxer;
+pub use code::{Code, Fixup, FixupKind};
+pub use cpus::Cpus;
 pub use decode::{Disassembled, Site, disassemble};
-pub use encode::{Code, Fixup, FixupKind};
 pub use instruction::{Instruction, Length, Place};
 pub use mnemonic::Mnemonic;
 pub(crate) use mnemonic::Variant;
 pub use notation::Namer;
-pub use operand::{Register, RegisterList, Size};
+pub use operand::Size;
 pub use problem::{At, Leniency, PROBLEMS, Problem, ProblemKind, Quantity, Translation};
-pub use target::{Cpus, Target};
+pub use register::{Register, RegisterList};
+pub use target::Target;

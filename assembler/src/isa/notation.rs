@@ -1,14 +1,12 @@
-//! Writing registers and decoded instructions as source text.
+//! Writing decoded instructions as source text.
 
 use std::fmt;
 
 use super::decode::{Disassembled, Site};
 use super::form::Slot;
 use super::mnemonic::Variant;
-use super::operand::{
-    CONTROL_REGISTERS, Index, Indexed, Indirection, Mode, Operand, Pointer, Register, RegisterList, Size,
-    Width,
-};
+use super::operand::{Index, Indexed, Indirection, Mode, Operand, Pointer, Size, Width};
+use super::register::Register;
 
 /// Gives the text for a number that has a name, such as a label.
 pub type Namer<'a> = dyn FnMut(&Site) -> Option<String> + 'a;
@@ -141,31 +139,5 @@ impl fmt::Display for Index {
         let kind = if self.register < 8 { 'd' } else { 'a' };
         write!(f, "{zero}{kind}{}.{}", self.register & 7, if self.long { 'l' } else { 'w' })?;
         if self.shift > 0 { write!(f, "*{}", 1 << self.shift) } else { Ok(()) }
-    }
-}
-
-impl fmt::Display for Register {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Address(7) => f.write_str("sp"),
-            Self::Data(number) => write!(f, "d{number}"),
-            Self::Address(number) => write!(f, "a{number}"),
-            Self::Float(number) => write!(f, "fp{number}"),
-            Self::Control(number) => f.write_str(CONTROL_REGISTERS.get(usize::from(number)).unwrap_or(&"")),
-        }
-    }
-}
-
-impl fmt::Display for RegisterList {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let registers: Vec<Register> = self.registers().collect();
-        let follows = |before: &Register, after: &Register| {
-            !matches!(after, Register::Address(0) | Register::Control(_)) && before.bit() + 1 == after.bit()
-        };
-        let runs = registers.chunk_by(follows).map(|run| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run.iter().map(Register::to_string).collect(),
-        });
-        f.write_str(&runs.collect::<Vec<_>>().join("/"))
     }
 }

@@ -3,10 +3,11 @@
 
 use smallvec::SmallVec;
 
+use super::cpus::Cpus;
 use super::form::{Form, Slot};
 use super::mnemonic::{Mnemonic, Variant};
-use super::operand::{Indexed, Mode, Operand, Operands, RegisterList, Size, Width};
-use super::target::Cpus;
+use super::operand::{Indexed, Mode, Operand, Operands, Size, Width};
+use super::register::RegisterList;
 use crate::expr::Value;
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use thiserror::Error;
 
-use super::target::Cpus;
+use super::cpus::Cpus;
 use crate::expr;
 
 /// An error or a warning about an operand or an instruction.

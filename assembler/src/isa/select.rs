@@ -1,10 +1,12 @@
 //! Choosing the form of an instruction as it was written, or saying why there is none.
 
+use super::cpus::Cpus;
 use super::form::{Form, Slot};
 use super::mnemonic::{Mnemonic, Variant};
-use super::operand::{Mode, Pointer, Register, Size, Width};
+use super::operand::{Mode, Pointer, Size, Width};
 use super::problem::{At, Leniency, Problem, ProblemKind, Translation};
-use super::target::{Cpus, Switch, Target};
+use super::register::Register;
+use super::target::{Switch, Target};
 
 /// Names that other assemblers take with a register too, as in `andi d1,d0`, for the name without
 /// its `i`. Only a register makes the meaning plain: `andi 4,d0` may have lost its `#`.

@@ -35,6 +35,9 @@ pub struct Formula {
     steps: Vec<Step>,
 }
 
+/// Gives the value of a name, or of a function with its arguments.
+pub type LookUp<'a, E> = dyn FnMut(&Reference, &[i64]) -> Result<i64, E> + 'a;
+
 /// A name or a call in a [`Formula`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {
@@ -107,11 +110,8 @@ impl Formula {
         Some((operator, left, right))
     }
 
-    /// Its value. `look_up` is given each name, or each function with its arguments.
-    pub fn evaluate<E: From<expr::Error>>(
-        &self,
-        look_up: &mut dyn FnMut(&Reference, &[i64]) -> Result<i64, E>,
-    ) -> Result<i64, E> {
+    /// Its value.
+    pub fn evaluate<E: From<expr::Error>>(&self, look_up: &mut LookUp<E>) -> Result<i64, E> {
         let wide = |number: i64| Value::Wide(number.into());
         let narrow = |value: Value| value.wide().unwrap_or_default() as i64;
         let mut stack = smallvec::SmallVec::<[i64; 8]>::new();

@@ -20,7 +20,7 @@ lalrpop_util::lalrpop_mod!(
     grammar
 );
 
-pub use formula::{Formula, Reference};
+pub use formula::{Formula, LookUp, Reference};
 pub use parser::Parser;
 pub use text::{split_operands, unquote};
 

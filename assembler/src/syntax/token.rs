@@ -10,7 +10,8 @@ use super::address::{Named, Role};
 use super::lexeme::{self, Lexeme, Surroundings};
 use super::{Dialect, Domain, MAX_DEPTH, Meaning, Names, mistake, text};
 use crate::expr::{Binary, Expr, Value};
-use crate::isa::operand::{Keyword, Width};
+use crate::isa::operand::Width;
+use crate::isa::register::Keyword;
 use crate::isa::{At, Leniency, Mnemonic, Problem, ProblemKind, Register, RegisterList};
 
 #[derive(Clone, Debug)]

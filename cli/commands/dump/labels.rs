@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 #[derive(Default)]
 pub struct Labels {
     symbols: BTreeMap<u32, Vec<String>>,
-    /// Among symbols these are local labels, which keeps them out of a new file's symbols.
+    /// These are local labels, which keeps them out of a new file's symbols.
     made_up: BTreeMap<u32, String>,
 }
 
@@ -32,10 +32,14 @@ impl Labels {
         labels
     }
 
-    /// Makes up a label for a place that has none.
-    pub fn ensure(&mut self, hunk: usize, offset: u32, taken: &FxHashSet<String>) {
+    /// Makes up a label for a place that has none. Where other hunks have symbols and this one has
+    /// none, no local label would be in sight of them.
+    pub fn ensure(&mut self, hunk: usize, offset: u32, is_stripped: bool, taken: &FxHashSet<String>) {
         if !self.symbols.contains_key(&offset) {
-            let mut name = format!("{}h{hunk}_{offset:04x}", if self.symbols.is_empty() { "" } else { "." });
+            let mut name = format!(
+                "{}h{hunk}_{offset:04x}",
+                if self.symbols.is_empty() && !is_stripped { "" } else { "." }
+            );
             while taken.contains(&name) {
                 name.push('_');
             }

@@ -37,6 +37,7 @@ impl<'a> Disassembly<'a> {
             fields: fields_of(hunk),
         };
         let mut sections: Vec<Section> = hunks.iter().map(section).collect();
+        let is_stripped = sections.iter().all(|section| section.labels.symbol_offsets().next().is_none());
         let mut targets = vec![BTreeSet::new(); hunks.len()];
         for field in sections.iter().flat_map(|section| section.fields.values()) {
             if let Target::Hunk(index) = field.target
@@ -59,7 +60,7 @@ impl<'a> Disassembly<'a> {
             targets.extend(section.pc_targets());
             for target in targets {
                 let start = section.item_at(target).map_or(section.hunk.size, |item| item.range.start);
-                section.labels.ensure(index, start, &taken);
+                section.labels.ensure(index, start, is_stripped, &taken);
             }
         }
         Self { sections, cpus }

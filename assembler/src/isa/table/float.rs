@@ -1,9 +1,9 @@
 //! The instructions of the 68881 and 68882, and of the FPU inside the 68040 and 68060.
 
 use super::*;
+use crate::isa::Cpus;
 use crate::isa::form::{Family, form};
-use crate::isa::operand::RegisterList;
-use crate::isa::target::Cpus;
+use crate::isa::register::RegisterList;
 
 /// Operations that can work on one register in place.
 #[rustfmt::skip]

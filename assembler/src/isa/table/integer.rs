@@ -1,9 +1,9 @@
 //! The integer instructions of user programs.
 
 use super::*;
+use crate::isa::Cpus;
 use crate::isa::form::{Family, form};
-use crate::isa::operand::RegisterList;
-use crate::isa::target::Cpus;
+use crate::isa::register::RegisterList;
 
 #[rustfmt::skip]
 const CONDITIONS: Family = &[

@@ -1,8 +1,8 @@
 //! The status register, supervisor instructions, caches and memory management.
 
 use super::*;
+use crate::isa::Cpus;
 use crate::isa::form::{Family, form, special};
-use crate::isa::target::Cpus;
 
 const UP_010: Cpus = Cpus::FROM_68010;
 const UP_040: Cpus = Cpus::FROM_68040;
