@@ -6,6 +6,9 @@ use hunker_emu::observe::{Buffer, Contents};
 
 use crate::program::{Content, Label, Program};
 
+/// Symbols alone do not show a guard, so one of two high-resolution rows is taken for granted.
+const UNSEEN_GUARD: u32 = 160;
+
 pub fn buffers(program: &Program) -> Vec<Buffer> {
     program.hunks.iter().flat_map(|hunk| buffers_of(program, hunk)).collect()
 }
@@ -47,9 +50,16 @@ fn buffers_of(program: &Program, hunk: &Range<u32>) -> Vec<Buffer> {
     edges.array_windows().map(buffer).collect()
 }
 
+/// The guard before a buffer: space that has no label of its own.
 fn margin_before(program: &Program, hunk: &Range<u32>, address: u32) -> u32 {
-    let before = program.sources.at(address.wrapping_sub(1)).filter(|_| address > hunk.start);
-    let guard =
-        before.filter(|it| it.content == Content::Space && label_at(program, it.addresses.start).is_none());
-    guard.map_or(0, |guard| guard.addresses.len() as u32)
+    let Some(last) = address.checked_sub(1).filter(|last| hunk.contains(last)) else { return 0 };
+    let is_guard = |start| label_at(program, start).is_none();
+    match program.sources.at(last) {
+        Some(it) if matches!(it.content, Content::Space | Content::Unknown) && is_guard(it.addresses.start) => {
+            it.addresses.len() as u32
+        }
+        Some(_) => 0,
+        None if program.label_before(last).is_none() => address - hunk.start,
+        None => UNSEEN_GUARD,
+    }
 }

@@ -81,10 +81,7 @@ pub fn of(program: &Program, fault: &Fault) -> Wording {
         Fault::Endless { dma: dma @ Dma::Copper(_), start, reached } => Wording::new(
             format!("the copper list at {} has no end", place(*start)),
             "the copper had met no end by here",
-            format!(
-                "end the list with `dc.w $ffff,$fffe`; it runs on to {}, where there is no instruction",
-                place(*reached)
-            ),
+            format!("end it with `dc.w $ffff,$fffe`: at {} there is no copper instruction", place(*reached)),
         )
         .pointer_there(*dma),
         Fault::Endless { dma, start, .. } => Wording::new(

@@ -78,7 +78,9 @@ impl Log {
 
     /// Reports a fault of the display once it has lasted, as it was first seen.
     pub fn suspect(&mut self, finding: Finding) -> bool {
-        self.add(finding, LASTING_FRAMES)
+        // A pointer that is half set still lies in chip RAM.
+        let frames = if finding.check == Check::NotChip { 1 } else { LASTING_FRAMES };
+        self.add(finding, frames)
     }
 
     fn is_full(&self, check: Check) -> bool {

@@ -25,6 +25,8 @@ pub(super) struct FrameSync {
     open: u64,
     /// How many interrupts were being handled at those reads. What deeper ones write does not count.
     interrupts: u16,
+    /// When any wait last held the program up.
+    held_until: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +38,8 @@ struct Wait {
     register: u16,
     arrived: u64,
     last_read: u64,
+    /// The last read of the pass before.
+    passed: u64,
     frame: Tally,
 }
 
@@ -71,6 +75,8 @@ impl FrameSync {
         let Some(wait) = self.waits.get_mut(index).filter(|wait| wait.register == register) else { return };
         if self.open >> index & 1 == 0 {
             wait.arrived = now;
+        } else {
+            self.held_until = now;
         }
         wait.last_read = now;
         self.open |= 1 << index;
@@ -92,13 +98,13 @@ impl FrameSync {
     fn pass_open_waits(&mut self, context: &Context, log: &mut Log) {
         let open = std::mem::take(&mut self.open);
         for (_, wait) in self.waits.iter_mut().enumerate().filter(|(index, _)| open >> index & 1 != 0) {
-            wait.pass(context, log);
+            wait.pass(context, log, self.held_until);
         }
     }
 }
 
 impl Wait {
-    fn pass(&mut self, context: &Context, log: &mut Log) {
+    fn pass(&mut self, context: &Context, log: &mut Log, held_until: u64) {
         let at = context.clock.moment(self.last_read + LEAD);
         if self.frame.passes == 0 || at.frame != self.frame.first.frame {
             self.judge(context, log);
@@ -113,7 +119,11 @@ impl Wait {
             let wraps = |line: u16| at.line == line + 256 && self.register == VHPOSR;
             tally.follows_beam |= tally.released.is_some_and(|line| !wraps(line));
             tally.released.get_or_insert(at.line);
+        } else if tally.passes > 1 {
+            // Another wait paces this loop.
+            tally.follows_beam |= held_until > self.passed;
         }
+        self.passed = self.last_read;
         if tally.passes == 2 {
             tally.again = self.last_read + LEAD;
         }
