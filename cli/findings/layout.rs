@@ -55,7 +55,9 @@ fn margin_before(program: &Program, hunk: &Range<u32>, address: u32) -> u32 {
     let Some(last) = address.checked_sub(1).filter(|last| hunk.contains(last)) else { return 0 };
     let is_guard = |start| label_at(program, start).is_none();
     match program.sources.at(last) {
-        Some(it) if matches!(it.content, Content::Space | Content::Unknown) && is_guard(it.addresses.start) => {
+        Some(it)
+            if matches!(it.content, Content::Space | Content::Unknown) && is_guard(it.addresses.start) =>
+        {
             it.addresses.len() as u32
         }
         Some(_) => 0,

@@ -100,6 +100,11 @@ const HARMLESS: &[(&str, Edits)] = &[
     ),
     ("a prefetch past the plane", &[("$94,$d0", "$94,$d8"), ("$108,0", "$108,-2")]),
     ("one clear for two labels", &[(CLEAR, "#100<<6|20,$58")]),
+    ("a clear for two labels but a row", &[(CLEAR, "#99<<6|20,$58")]),
+    (
+        "a clear for a plane and a panel",
+        &[("spare:\tds.b\t40*50", "panel:\tds.b 40*4"), (CLEAR, "#54<<6|20,$58")],
+    ),
     ("a blit into a guard", &[("spare:\t", "spare:\tds.b 2\n\t"), ("#screen+40*60", "#screen-40*8")]),
     ("a source one word wider", &[(SMALL_BLIT, "#32<<6|2,$58"), ("#0,$64", "#-2,$64"), ("#38,", "#36,")]),
     ("unset colours of a sprite that is out of sight", &[("dc.w\t$1a2,$f00", ""), ("$8080,", "$8010,")]),

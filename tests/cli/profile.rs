@@ -50,6 +50,14 @@ fn cycles_add_up_and_a_known_loop_is_exact() {
 }
 
 #[test]
+fn the_first_frames_can_be_left_out() {
+    let project = Project::new().with("game.asm", GAME);
+    project.hunker(&format!("{PROFILE} --from 2 --frames 5 --folded stacks")).succeeds();
+    assert_eq!(stacks(&project).iter().map(|(_, cycles)| cycles).sum::<u64>(), 3 * FRAME_CYCLES);
+    project.hunker(&format!("{PROFILE} --from 5 --frames 5")).fails_with("before the first frame to count");
+}
+
+#[test]
 fn a_scenario_gives_the_input_and_overruns_are_listed() {
     let project =
         Project::new().with("game.asm", GAME).with("play.scenario", "frames 3\npress fire 1\nframes 4\n");

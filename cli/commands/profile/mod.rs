@@ -24,6 +24,9 @@ pub struct Args {
     #[arg(long, value_name = "N", required_unless_present = "script")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
     frames: Option<u32>,
+    /// Leave out the frames before this one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    from: u64,
     /// Take the input from a scenario. Without a PROGRAM, its `program` line says what to run
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -58,7 +61,7 @@ pub fn run(args: Args) -> Outcome {
     let end = args.frames.map_or(0, u64::from);
     let mut stepper = Stepper(args.dma.as_ref().map(|_| end - 1));
     let Session { program, machine, .. } = &mut run.session;
-    let mut watcher = findings::watcher(program, machine, false).with_profile(profile(program));
+    let mut watcher = findings::watcher(program, machine, false).with_profile(profile(program, args.from));
     stepper.0.into_iter().for_each(|frame| watcher.record_slots(frame));
     machine.watch(watcher);
     stepper.frame_finished(&mut run.session)?;
@@ -73,7 +76,7 @@ pub fn run(args: Args) -> Outcome {
 }
 
 /// All the code that one source line gives rise to, through macros or `rept`, counts as that line.
-fn profile(program: &Program) -> Profile {
+fn profile(program: &Program, first_frame: u64) -> Profile {
     let files = &program.sources.files;
     let mut first_addresses = FxHashMap::default();
     let code = program.sources.statements.iter().map(|statement| {
@@ -82,29 +85,28 @@ fn profile(program: &Program) -> Profile {
             first_addresses.entry((files.file_index(line), line.start)).or_insert(statement.addresses.start);
         (statement.addresses.clone(), *first)
     });
-    Profile::new(code.collect())
+    Profile::new(code.collect(), first_frame)
 }
 
 fn write(args: &Args, session: &Session, drawn: Option<u64>) -> Outcome {
     let watcher = session.machine.watcher();
     let Some(profile) = watcher.and_then(Watcher::profile) else { return Ok(()) };
+    let frame = session.now().frame;
+    let too_early =
+        |what| Failure::input("profile", format_args!("the run ended in frame {frame}, before {what}"));
+    if profile.frames() == 0 {
+        return Err(too_early("the first frame to count"));
+    }
     let tables = Tables { program: &session.program, profile, rows: args.top };
     if let Some(path) = &args.folded {
         files::write(path, tables.folded().as_bytes())?;
     }
-    let is_drawn = drawn.is_none_or(|frame| frame < session.now().frame);
+    let is_drawn = drawn.is_none_or(|drawn| drawn < frame);
     if let (Some(path), Some(slots), Some(frame), true) =
         (&args.dma, watcher.and_then(Watcher::slots), drawn, is_drawn)
     {
         files::write(path, &slots::picture(slots, frame).to_png())?;
     }
     write!(io::stdout(), "{}", tables.report())?;
-    if !is_drawn {
-        let frame = session.now().frame;
-        return Err(Failure::input(
-            "profile",
-            format_args!("the run ended in frame {frame}, before the frame to draw"),
-        ));
-    }
-    Ok(())
+    if is_drawn { Ok(()) } else { Err(too_early("the frame to draw")) }
 }

@@ -52,7 +52,10 @@ impl Tables<'_> {
             counted(all, "cycle"),
             total.worst_frame,
             lines(total.worst as f64),
-            table(["cycles", "share", "lines a frame", ""], rows.into()),
+            table(
+                ["cycles", "share", "lines a frame", ""],
+                rows.into_iter().take(if before > 0 { 3 } else { 2 }).collect()
+            ),
         )
     }
 

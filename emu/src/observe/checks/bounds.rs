@@ -1,8 +1,8 @@
 //! Judges whether DMA keeps to its buffer.
 //!
 //! A label says where a buffer starts, but not always that the one before ends there: programs clear
-//! or show several labelled planes in one go. Such a transfer ends where a buffer ends, and one that
-//! has merely run too far ends anywhere.
+//! or show several labelled planes in one go. Such a transfer covers each buffer all but whole, and
+//! one that has merely run too far ends anywhere.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -62,18 +62,21 @@ impl Transfer {
     }
 
     fn spans_whole_buffers(&self, layout: &Layout) -> bool {
+        /// Variables that happen to follow a plane are smaller than this.
+        const SMALLEST_PLANE: usize = 128;
         let core = self.core();
-        // Without the source, a section's padding counts as part of its last buffer.
-        let leeway = self.gap + self.slack + 2;
         let Some(first) = layout.buffer(core.start) else { return false };
-        // Planes are much of a size. Variables that happen to follow one are not.
-        let is_like_first = |buffer: Buffer| {
-            buffer.contents != Contents::Code && buffer.memory.len() >= first.memory.len() / 8
+        let belongs = |buffer: Buffer| {
+            let (size, missed) =
+                (buffer.memory.len(), buffer.memory.len() as u32 - overlap(&buffer.memory, &core));
+            // A scroll misses a row, and without the source a section's padding counts as a buffer's.
+            let leeway = (self.gap + self.slack + 2).max(size as u32 / 16);
+            buffer.contents != Contents::Code
+                && size >= SMALLEST_PLANE.min(first.memory.len() / 2)
+                && missed <= leeway
         };
         layout.area(core.start).is_some_and(|area| encloses(&area.memory, &core))
-            && first.memory.start + leeway >= self.memory.start
-            && layout.buffer(core.end - 1).is_some_and(|last| last.memory.end <= self.memory.end + leeway)
-            && layout.buffers_in(core).all(is_like_first)
+            && layout.buffers_in(core.clone()).all(belongs)
     }
 }
 

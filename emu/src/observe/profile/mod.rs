@@ -75,6 +75,8 @@ struct Sample {
 pub struct Profile {
     /// The code of each source line, in order, with the address that stands for the line.
     source: Arc<[(Range<u32>, u32)]>,
+    /// What comes before this frame is forgotten.
+    first_frame: u64,
     nodes: Vec<Node>,
     node_index: FxHashMap<(Option<usize>, u32), usize>,
     /// The node of the entry point, then that of each call.
@@ -118,10 +120,11 @@ impl Cost {
 
 impl Profile {
     /// `source` gives the code of each source line and an address to stand for it, which several
-    /// ranges may share. An instruction outside them all stands for itself.
-    pub fn new(mut source: Vec<(Range<u32>, u32)>) -> Self {
+    /// ranges may share. An instruction outside them all stands for itself. Counting starts with
+    /// `first_frame`.
+    pub fn new(mut source: Vec<(Range<u32>, u32)>, first_frame: u64) -> Self {
         source.sort_by_key(|(code, _)| code.start);
-        Self { source: source.into(), ..Self::default() }
+        Self { source: source.into(), first_frame, ..Self::default() }
     }
 
     /// How many frames have been counted.
@@ -166,7 +169,7 @@ impl Profile {
 
     /// The work since the last wait, if that is more than a frame.
     pub fn unfinished_overrun(&self) -> Option<u64> {
-        let clocks = self.counted - self.idle_at.unwrap_or(0);
+        let clocks = self.counted.saturating_sub(self.idle_at.unwrap_or(0));
         (clocks > FRAME).then_some(clocks * CYCLES_PER_CLOCK)
     }
 
@@ -208,7 +211,7 @@ impl Profile {
         }
         if self.samples[sample].activity == Activity::Idle {
             let since = self.idle_at.replace(after.now).unwrap_or(before.now);
-            if before.now - since > FRAME {
+            if before.now > since + FRAME {
                 let cycles = (before.now - since) * CYCLES_PER_CLOCK;
                 self.overruns.push(Overrun { at: context.clock.moment(since), cycles });
             }
@@ -283,6 +286,17 @@ impl Profile {
             }
         }
         self.frames += 1;
+        if frame < self.first_frame {
+            self.forget_costs(now);
+        }
+    }
+
+    fn forget_costs(&mut self, now: u64) {
+        (self.total, self.frames, self.before_entry, self.idle_at) = (Cost::default(), 0, 0, Some(now));
+        self.nodes.iter_mut().for_each(|node| node.cost = Cost::default());
+        self.lines.clear();
+        self.routines.clear();
+        self.overruns.clear();
     }
 }
 
