@@ -112,11 +112,6 @@ impl Watcher {
         self.context.calls.calls()
     }
 
-    /// Who owns which memory now.
-    pub fn layout(&self) -> &Layout {
-        &self.context.layout
-    }
-
     /// What the checks have found, each fault once. The list only grows.
     pub fn findings(&self) -> &[Finding] {
         self.checks.as_ref().map_or(&[], Checks::findings)
