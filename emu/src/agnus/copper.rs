@@ -1,8 +1,8 @@
 //! The copper.
 //!
-//! It works on even colour clocks, and each step of its work needs a slot that no bitplane has, even
-//! those steps that leave the slot to the blitter or the CPU. MOVE takes two steps, both fetches. WAIT
-//! and SKIP take two more, and a WAIT that has slept takes another to wake.
+//! It takes a step on every other colour clock, starting on an even one. Nearly every step needs a slot
+//! that no bitplane has, even those that leave it to the blitter or the CPU. MOVE takes two steps, both
+//! fetches. WAIT and SKIP take two more, and a WAIT that has slept takes another to wake.
 
 use super::Position;
 use crate::registers::{self, *};

@@ -41,7 +41,9 @@ impl Board {
             time += 1;
         }
         loop {
-            if let Some(slot) = self.grant_before_event(asked, time) {
+            if time < self.timetable.next()
+                && let Some(slot) = self.grant_before_event(asked, time)
+            {
                 return slot;
             }
             // Every slot until then goes to a bitplane or to the blitter.
