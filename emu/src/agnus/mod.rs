@@ -11,6 +11,7 @@ mod line;
 pub(crate) mod planes;
 pub(crate) mod slots;
 pub(crate) mod sprites;
+pub(crate) mod vacancies;
 
 pub use beam::Position;
 pub use line::{Line, Loads, Write};

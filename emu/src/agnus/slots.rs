@@ -11,6 +11,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::LINE_CLOCKS;
+use super::copper::WASTED_SLOT;
+use super::vacancies::Vacancies;
 
 const REFRESH: [u8; 4] = [0x01, 0x03, 0x05, 0xe2];
 const HARD_START: u8 = 0x18;
@@ -97,7 +99,7 @@ struct Origin {
     controls: Controls,
 }
 
-/// The slots of one line, if no register changes in the rest of it. Tables are by colour clock.
+/// The slots of one line, if no register changes in the rest of it.
 #[derive(Debug)]
 pub struct SlotMap {
     /// No other map has the same.
@@ -110,12 +112,12 @@ pub struct SlotMap {
     pub planes: usize,
     /// When the first run begins. Sprites have no slots from then on.
     pub run_start: u8,
-    /// Colour clocks until the next free slot, or until the line ends.
-    wait: [u8; 256],
-    /// Free slots earlier in the line.
-    free_before: [u8; 256],
-    /// The colour clocks of the free slots, in order, and then of the end of the line.
-    free: [u8; 256],
+    /// The slots that neither refresh nor a bitplane has.
+    pub free: Vacancies,
+    /// Those that a copper takes which never pauses, unless a bitplane would push it into an odd one.
+    pub copper: Option<Vacancies>,
+    /// Those that it leaves.
+    pub beside_copper: Vacancies,
     origin: Origin,
     at_end: Sequencer,
 }
@@ -140,14 +142,11 @@ impl SlotMap {
         for h in fetches.iter().map(|fetch| fetch.h).chain(REFRESH) {
             taken[usize::from(h)] = true;
         }
-        let (mut wait, mut free_before, mut free) = ([0; 256], [0; 256], [LINE_CLOCKS as u8; 256]);
-        for (place, h) in free.iter_mut().zip((0..LINE_CLOCKS as u8).filter(|&h| !taken[usize::from(h)])) {
-            *place = h;
-        }
-        for h in 0..255 {
-            free_before[h + 1] = free_before[h] + u8::from(taken.get(h) == Some(&false));
-            wait[h] = free[usize::from(free_before[h])].saturating_sub(h as u8);
-        }
+        let free = Vacancies::new(|h| !taken[usize::from(h)]);
+        let is_coppers = |h: u8| h.is_multiple_of(2) && h < WASTED_SLOT;
+        let keeps_phase = (0..WASTED_SLOT).step_by(2).all(|h| free.has(h) || !free.has(h + 1));
+        let copper = keeps_phase.then(|| Vacancies::new(|h| free.has(h) && is_coppers(h)));
+        let beside_copper = Vacancies::new(|h| free.has(h) && !is_coppers(h));
 
         let planes = fetches.iter().map(|fetch| usize::from(fetch.plane) + 1).max().unwrap_or(0);
         let (even_loads, run_start) = (even_loads(&fetches, planes), run_start.unwrap_or(u8::MAX));
@@ -157,34 +156,12 @@ impl SlotMap {
             even_loads,
             planes,
             run_start,
-            wait,
-            free_before,
             free,
+            copper,
+            beside_copper,
             origin,
             at_end: sequencer,
         }
-    }
-
-    #[inline]
-    pub fn wait(&self, h: u8) -> u64 {
-        self.wait[usize::from(h)].into()
-    }
-
-    #[inline]
-    pub fn is_free(&self, h: u8) -> bool {
-        self.wait(h) == 0
-    }
-
-    /// How many slots before this colour clock are free.
-    #[inline]
-    pub fn free_before(&self, h: u8) -> u8 {
-        self.free_before[usize::from(h)]
-    }
-
-    /// The colour clock of the free slot that has this many before it, or of the end of the line.
-    #[inline]
-    pub fn nth_free(&self, count: u8) -> u8 {
-        self.free[usize::from(count)]
     }
 
     pub fn is_refresh(h: u8) -> bool {

@@ -42,7 +42,7 @@ impl Board {
 
     #[inline]
     fn free_before(&self, time: u64) -> u8 {
-        self.planes.slots.map.free_before(self.beam.h(time))
+        self.vacancies().before(self.beam.h(time))
     }
 
     /// Gives the CPU its slot, from `time` on, if that comes before the next event. It is the first free
@@ -59,7 +59,7 @@ impl Board {
             granted = idle.min(yielded);
             blit_cycles = granted - offered + u8::from(idle < yielded);
         }
-        let slot = self.beam.time(self.planes.slots.map.nth_free(granted));
+        let slot = self.beam.time(self.vacancies().nth(granted));
         (slot < self.timetable.next()).then(|| {
             self.blitter.coast(blit_cycles.into());
             self.blitter.clock = self.blitter.clock.max(slot + 1);

@@ -21,7 +21,7 @@ impl Board {
     #[inline(always)]
     fn chip_cycle(&mut self) -> u64 {
         let asked = self.now + 1;
-        let mut slot = asked + self.planes.slots.map.wait(self.beam.h(asked));
+        let mut slot = asked + self.vacancies().wait(self.beam.h(asked));
         if slot >= self.calm_until {
             slot = self.contend(asked);
         }
@@ -126,6 +126,11 @@ impl Board {
         match self.memory.region(address) {
             Region::Chip => {
                 let time = self.chip_cycle();
+                if self.stream.as_ref().is_some_and(|stream| self.memory.chip_holds(&stream.source, address))
+                {
+                    self.end_stream(time);
+                    self.reschedule();
+                }
                 if self.blitter.may_touch(address, &self.memory) {
                     self.settle_blit();
                 }
@@ -157,6 +162,7 @@ impl Board {
             self.cias.write(address, word, time);
             self.devices_changed(time);
         } else {
+            self.end_stream(time);
             self.write_custom((address & REGISTER_BITS) as u16, word, Writer::Cpu, time);
             self.reschedule();
         }

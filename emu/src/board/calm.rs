@@ -39,6 +39,15 @@ pub(super) struct Lead {
     taken: [u64; 4],
 }
 
+impl Lead {
+    fn take_even_slots(&mut self, clocks: Range<u8>) {
+        for (taken, first) in self.taken.iter_mut().zip([0, 64, 128, 192]) {
+            let from = |h: u8| u64::MAX.unbounded_shl(h.saturating_sub(first).into());
+            *taken |= 0x5555_5555_5555_5555 & from(clocks.start) & !from(clocks.end);
+        }
+    }
+}
+
 /// A stretch of time in which no event is due and nothing that the CPU polls changes.
 #[derive(Clone, Copy)]
 pub struct Calm {
@@ -59,6 +68,7 @@ pub struct Passage {
 /// All that decides when the CPU's bus cycles get their slots in a [`Calm`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Conditions {
+    /// Which map, and whether the copper streams.
     slot_map: u64,
     taken: [u64; 4],
     /// The first and the last colour clock, the phase of the E clock, and the blitter's appetite.
@@ -183,14 +193,12 @@ impl Board {
     fn take_lead(&mut self) {
         while self.timetable.next() < self.beam.time(LINE_NUMBER_STEPS) && self.is_quiet() {
             let time = self.timetable.next();
-            if self.timetable.is_any_rare_due(time) || self.timetable.is_due(Event::FixedSlot, time) {
-                self.run_events(time);
-            } else {
-                self.run_copper(time);
-                self.timetable.refresh();
+            let h = self.beam.h(time);
+            if let Some(stream) = &self.stream {
+                self.lead.take_even_slots(stream.after..h);
             }
-            let h = usize::from(self.beam.h(time));
-            self.lead.taken[h / 64] |= u64::from(self.taken_slot == time) << (h % 64);
+            self.run_events(time);
+            self.lead.taken[usize::from(h / 64)] |= u64::from(self.taken_slot == time) << (h % 64);
             self.lead.until = time + 1;
         }
         self.calm_until = 0;
@@ -200,7 +208,7 @@ impl Board {
     #[inline]
     pub(super) fn was_free(&self, time: u64) -> bool {
         let h = self.beam.h(time);
-        self.planes.slots.map.is_free(h) && self.lead.taken[usize::from(h / 64)] >> (h % 64) & 1 == 0
+        self.planes.slots.map.free.has(h) && self.lead.taken[usize::from(h / 64)] >> (h % 64) & 1 == 0
     }
 
     /// The calm ahead for a loop in `code` that only an event can end, unless the blitter could change what the loop reads.
@@ -234,7 +242,11 @@ impl Board {
             | e_phase << 16
             | u64::from(self.beam.h(until)) << 8
             | u64::from(self.beam.h(start));
-        let conditions = Conditions { slot_map: self.planes.slots.map.id, taken: self.lead.taken, rest };
+        let conditions = Conditions {
+            slot_map: 2 * self.planes.slots.map.id + u64::from(self.stream.is_some()),
+            taken: self.lead.taken,
+            rest,
+        };
         Some(Calm { until, conditions, start, blit_cycles: self.blitter.elapsed() })
     }
 

@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::timetable::{Event, NEVER};
-use crate::agnus::Position;
+
 use crate::agnus::copper::{Step, WASTED_SLOT};
 use crate::memory::ADDRESS_MASK;
 use crate::observe::{Observer, SlotOwner, Writer};
@@ -34,7 +34,7 @@ impl Board {
 
     #[inline(always)]
     pub(super) fn run_copper(&mut self, time: u64) {
-        let beam @ Position { h, .. } = self.beam.position(time);
+        let h = self.beam.h(time);
         let needs_slot = self.copper.needs_slot(self.blitter.is_active());
         if h == WASTED_SLOT && needs_slot && self.is_free(time) {
             self.take_slot(SlotOwner::Copper, time);
@@ -44,18 +44,28 @@ impl Board {
         }
         let (address, completes) = (self.copper.pc, self.copper.step == Step::Second);
         let word = if self.copper.uses_bus() { self.dma_read(address, SlotOwner::Copper, time) } else { 0 };
-        let moved = self.copper.advance(word, beam, self.blitter.is_active());
-        if completes && let Some(watcher) = &mut self.watcher {
-            watcher.copper_fetched(address.wrapping_sub(2) & ADDRESS_MASK, self.copper.instruction, time);
-        }
+        self.step_copper(word, time);
         let next = time + if h == WASTED_SLOT { 1 } else { 2 };
         if matches!(self.copper.step, Step::First | Step::Second) {
             // Only a write that is already under way could free the next two slots from a bitplane.
             let blocked =
-                if self.delayed.is_empty() { self.planes.slots.map.wait(self.beam.h(next)) } else { 0 };
+                if self.delayed.is_empty() { self.planes.slots.map.free.wait(self.beam.h(next)) } else { 0 };
             self.timetable.set(Event::Copper, next + blocked.min(2));
+            if completes {
+                self.try_stream(time);
+            }
         } else {
             self.schedule_copper(next);
+        }
+    }
+
+    /// Takes the copper's next step, which has its slot and the word that it fetches, if any.
+    #[inline(always)]
+    pub(super) fn step_copper(&mut self, word: u16, time: u64) {
+        let (address, completes) = (self.copper.pc, self.copper.step == Step::Second);
+        let moved = self.copper.advance(word, self.beam.position(time), self.blitter.is_active());
+        if completes && let Some(watcher) = &mut self.watcher {
+            watcher.copper_fetched(address.wrapping_sub(2) & ADDRESS_MASK, self.copper.instruction, time);
         }
         if let Some((register, value)) = moved {
             self.write_custom(register, value, Writer::Copper, time);

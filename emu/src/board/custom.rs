@@ -35,6 +35,7 @@ impl Board {
             BLTDDAT..DSKPTH => {}
             _ => {
                 // The chips have no read/write pin: the address alone makes this a write, of a stale word.
+                self.end_stream(time);
                 self.store_custom(offset, self.data_bus, Writer::Cpu, time);
                 self.reschedule();
                 return self.data_bus;

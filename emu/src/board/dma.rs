@@ -14,7 +14,7 @@ const AUDIO_SLOTS: u32 = 4;
 impl Board {
     #[inline]
     pub(super) fn is_free(&self, time: u64) -> bool {
-        self.taken_slot != time && self.planes.slots.map.is_free(self.beam.h(time))
+        self.taken_slot != time && self.planes.slots.map.free.has(self.beam.h(time))
     }
 
     #[inline]
@@ -27,7 +27,7 @@ impl Board {
 
     pub(super) fn report_mapped_slot(&mut self, time: u64) {
         let h = self.beam.h(time);
-        if self.watcher.is_some() && !self.planes.slots.map.is_free(h) {
+        if self.watcher.is_some() && !self.planes.slots.map.free.has(h) {
             self.take_slot(
                 if SlotMap::is_refresh(h) { SlotOwner::Refresh } else { SlotOwner::Bitplane },
                 time,
@@ -63,7 +63,7 @@ impl Board {
         self.wanted_slots = 0;
         if self.paula.uses_audio_dma() {
             self.wanted_slots = self.paula.audio_requests(time).into();
-            self.devices_changed(time);
+            self.schedule_devices(time);
         }
         self.plan_sprite_slots(time);
     }
@@ -93,7 +93,7 @@ impl Board {
                 self.tell(|watcher| watcher.audio_fetched(slot, address, time));
                 let word = self.dma_read(address, SlotOwner::Audio, time);
                 self.paula.audio_data(slot, word, time);
-                self.devices_changed(time);
+                self.schedule_devices(time);
             }
             Some(slot) if self.beam.h(time) + 1 < self.planes.slots.map.run_start && self.is_free(time) => {
                 let (address, register) = self.sprites.fetch(slot, self.beam.v, time);

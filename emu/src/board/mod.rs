@@ -10,11 +10,13 @@ mod copper;
 mod custom;
 mod delayed;
 mod dma;
+mod stream;
 mod timetable;
 
 use calm::Lead;
 pub use calm::{Calm, Conditions, Passage, Polls};
 use delayed::{Change, Delayed};
+use stream::Stream;
 use timetable::{Event, NEVER, Timetable};
 
 use crate::agnus::beam::Beam;
@@ -59,6 +61,7 @@ pub struct Board {
     /// Until this time, the slot map alone decides when the CPU gets the bus.
     calm_until: u64,
     lead: Lead,
+    stream: Option<Stream>,
     /// No short cuts: every colour clock is an event, at which all the chips catch up.
     pub stepped: bool,
     dmacon: u16,
@@ -97,6 +100,7 @@ impl Board {
             timetable: Timetable::default(),
             calm_until: 0,
             lead: Lead::default(),
+            stream: None,
             stepped: false,
             dmacon: 0,
             planes: Planes::default(),
@@ -151,6 +155,7 @@ impl Board {
     pub fn settle(&mut self) {
         self.catch_up();
         self.coast_until(self.now + 1);
+        self.end_stream(self.now + 1);
         self.settle_blit();
         self.fetch_planes(self.beam.h(self.now) + 1);
         self.run_devices(self.now);
@@ -162,6 +167,7 @@ impl Board {
         while self.timetable.next() <= until {
             let time = self.timetable.next();
             self.coast_until(time);
+            self.end_stream(time);
             if self.timetable.is_any_rare_due(time) {
                 self.run_events_before_dma(time);
             }

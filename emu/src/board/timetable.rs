@@ -61,6 +61,12 @@ impl Timetable {
         }
     }
 
+    /// The earliest of the kinds that are listed before this frequent one.
+    #[inline]
+    pub fn next_before(&self, event: Event) -> u64 {
+        self.due[FIRST_FREQUENT..event as usize].iter().copied().fold(self.next_rare, u64::min)
+    }
+
     #[inline]
     pub fn refresh(&mut self) {
         self.next = self.due[FIRST_FREQUENT..].iter().copied().fold(self.next_rare, u64::min);

@@ -66,6 +66,9 @@ impl<'a> Random<'a> {
     }
 
     fn data(&mut self) -> u32 {
+        if self.has(Feature::Anything) && self.within(0..16) == 0 {
+            return COPPER_LIST + 2 * u32::from(self.within(0..0x2000));
+        }
         DATA.start + 2 * u32::from(self.within(0..0x2000))
     }
 
@@ -118,7 +121,7 @@ impl<'a> Random<'a> {
             9 if self.has(Blits) || self.has(CopperBlits) => (DMACON, switch | dmacon::BLTPRI),
             10 if self.has(Anything) => (DMACON, self.word() | 0x8000),
             11 | 12 if self.has(Anything) => (2 * self.within(0x20..0xc0), self.word()),
-            13 if self.has(Anything) => return self.blit(),
+            13 if self.has(Anything) && self.within(0..2) == 0 => return self.blit(),
             _ => (COLOR00 + 2 * self.within(0..32), self.within(0..0x1000)),
         }]
     }
@@ -148,6 +151,9 @@ impl<'a> Random<'a> {
                     }
                     3 if self.has(Feature::CopperBlits) => [vec![(1, 0)], self.blit(), vec![(1, 0)]].concat(),
                     4 if self.has(Feature::Interrupts) => vec![(INTREQ, 0x8010)],
+                    5 if self.has(Feature::Anything) => {
+                        (0..self.within(2..60)).map(|_| (COLOR00, self.word())).collect()
+                    }
                     _ => self.change(),
                 };
                 list.extend(moves);
@@ -195,6 +201,11 @@ impl<'a> Random<'a> {
             8 if self.has(Anything) => {
                 " move.b 6(a5),d3\n addq.b #3,d3\n cmp.b 6(a5),d3\n bhi.s *-4\n".into()
             }
+            // Sweeps over the copper list, changing values.
+            19 if self.has(Anything) => format!(
+                " lea {},a0\n moveq #99,d7\n addq.w #1,(a0)\n addq.l #4,a0\n dbf d7,*-4\n",
+                COPPER_LIST + 2 + 4 * u32::from(self.within(0..0x1000))
+            ),
             9 | 10 => write(self.change()),
             11..14 => {
                 format!(" move.w {}(a5),(a6)+\n", [VPOSR, VHPOSR, INTREQR][usize::from(self.word() % 3)])

@@ -99,3 +99,20 @@ noise:
         stays_equal(&format!("seed {seed}"), &executable(&(START.to_owned() + &noise)), [true; 3]);
     }
 }
+
+#[test]
+fn when_the_cpu_writes_the_list_under_the_copper() {
+    // The CPU counts in one MOVE of a long run, which the copper makes again and again.
+    let source = " section main,code_c
+ move.l #copper,$dff080
+ move.w #$8280,$dff096
+ lea value,a0
+.count: addq.w #1,(a0)
+ bra.s .count
+copper: dcb.l 20,$01800000
+ dc.w $180
+value: dc.w 0
+ dcb.l 20,$01800000
+ dc.w $88,0";
+    stays_equal("counting", &executable(source), [true]);
+}

@@ -70,7 +70,7 @@ impl Blitter {
     /// `BLTSIZE` is written. The first slot on offer will be the one at `clock`.
     pub fn start(&mut self, bltsize: u16, clock: u64) -> Blit {
         (self.stage, self.clock) = (Stage::Requesting, clock);
-        (self.elapsed, self.settled, self.phase, self.coasting) = (0, 0, 0, 0..0);
+        (self.total, self.elapsed, self.settled, self.phase, self.coasting) = (0, 0, 0, 0, 0..0);
         self.choose_sequence();
         self.data.set_size(bltsize)
     }
@@ -186,8 +186,13 @@ impl Blitter {
 
     /// Works out what a settled blitter may touch within one line's time, and gives what it may write.
     pub fn survey(&mut self) -> Range<u32> {
-        // No sequence is shorter than two cycles, and one word may be under way.
-        let words = LINE_CLOCKS as u32 / 2 + 2;
+        let cycles = if self.total == 0 {
+            LINE_CLOCKS as u32
+        } else {
+            (self.total - self.settled).min(LINE_CLOCKS as u32)
+        };
+        // One word may be under way, and one waiting to be written.
+        let words = cycles / self.sequence.len + 2;
         self.reach =
             if self.sequence.draws_line { self.data.line_reach(words) } else { self.data.area_reach(words) };
         for (reach, is_used) in self.reach.iter_mut().zip(self.sequence.channels) {
