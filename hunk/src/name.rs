@@ -6,8 +6,15 @@ use std::ops::Deref;
 use smallvec::SmallVec;
 
 /// Bytes in no stated encoding, kept exactly and shown as UTF-8. Most are short, and need no allocation.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(SmallVec<[u8; 16]>);
+
+impl Clone for Name {
+    /// `SmallVec`'s own goes byte by byte.
+    fn clone(&self) -> Self {
+        Self::from(&**self)
+    }
+}
 
 impl Deref for Name {
     type Target = [u8];

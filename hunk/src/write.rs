@@ -3,6 +3,8 @@
 //! Lists are written in the model's order, except that relocations are grouped by kind and target, and
 //! references to one symbol in one way are joined where the first of them stands.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use crate::format::*;
@@ -52,9 +54,12 @@ fn kind_id(kind: Kind) -> u32 {
     KINDS.code(kind).unwrap_or(HUNK_CODE)
 }
 
-/// The runs of a relocation block: one target each, and no longer than the loader's 16-bit counter allows.
-fn runs(block: &[Relocation], longest: usize) -> impl Iterator<Item = &[Relocation]> {
-    block.chunk_by(|a, b| a.target == b.target).flat_map(move |run| run.chunks(longest))
+/// The offsets of one kind's relocations, by target.
+type Block = BTreeMap<u32, Vec<u32>>;
+
+/// Targets with their offsets, in runs no longer than the loader's 16-bit counter allows.
+fn runs(block: &Block, longest: usize) -> impl Iterator<Item = (u32, &[u32])> {
+    block.iter().flat_map(move |(&target, offsets)| offsets.chunks(longest).map(move |run| (target, run)))
 }
 
 pub struct Writer {
@@ -100,8 +105,8 @@ impl Writer {
             }
             self.with_memory(kind_id(hunk.kind), hunk.memory);
             self.contents(hunk, hunk.size);
-            for block in self.sorted(&hunk.relocations).chunk_by(|a, b| a.kind == b.kind) {
-                self.long_relocations(block);
+            for (kind, block) in self.blocks(&hunk.relocations) {
+                self.long_relocations(kind, &block);
             }
             self.externals(hunk);
             self.finish_hunk(hunk);
@@ -114,14 +119,17 @@ impl Writer {
         self.bytes.reserve(hunks.iter().map(room).sum());
     }
 
-    fn sorted(&self, relocations: &[Relocation]) -> Vec<Relocation> {
-        let mut sorted = relocations.to_vec();
-        let rank = |kind: RelocationKind| match self.dialect {
-            Dialect::Vasm => kind as usize,
-            Dialect::Vlink => VLINK_ORDER.iter().take_while(|&&earlier| earlier != kind).count(),
-        };
-        sorted.sort_by_key(|relocation| (rank(relocation.kind), relocation.target));
-        sorted
+    fn blocks(&self, relocations: &[Relocation]) -> Vec<(RelocationKind, Block)> {
+        let mut blocks = BTreeMap::<_, Block>::new();
+        for run in relocations.chunk_by(|a, b| (a.kind, a.target) == (b.kind, b.target)) {
+            let offsets = blocks.entry(run[0].kind).or_default().entry(run[0].target).or_default();
+            offsets.extend(run.iter().map(|relocation| relocation.offset));
+        }
+        let mut blocks = Vec::from_iter(blocks);
+        if self.dialect == Dialect::Vlink {
+            blocks.sort_by_key(|(kind, _)| VLINK_ORDER.iter().position(|other| other == kind));
+        }
+        blocks
     }
 
     fn word(&mut self, word: u16) {
@@ -174,43 +182,41 @@ impl Writer {
 
     fn executable_relocations(&mut self, relocations: &[Relocation]) {
         let short_absolute = self.options.short_relocations && !self.options.kickstart1;
-        for block in self.sorted(relocations).chunk_by(|a, b| a.kind == b.kind) {
-            let short_id = match block[0].kind {
-                RelocationKind::Absolute32 if short_absolute => HUNK_DREL32,
-                // The loader reads this block as 16-bit words, whatever an object file holds.
-                RelocationKind::Relative32 => HUNK_RELRELOC32,
-                _ => {
-                    self.long_relocations(block);
-                    continue;
+        for (kind, mut block) in self.blocks(relocations) {
+            match kind {
+                RelocationKind::Absolute32 if short_absolute => {
+                    self.short_relocations(HUNK_DREL32, &mut block)
                 }
-            };
-            let (near, far): (Vec<_>, Vec<_>) =
-                block.iter().partition(|relocation| relocation.offset.max(relocation.target) <= 0xffff);
-            self.short_relocations(short_id, &near);
-            self.long_relocations(&far);
+                // The loader reads this block as 16-bit words, whatever an object file holds.
+                RelocationKind::Relative32 => self.short_relocations(HUNK_RELRELOC32, &mut block),
+                _ => {}
+            }
+            self.long_relocations(kind, &block);
         }
     }
 
-    fn short_relocations(&mut self, id: u32, block: &[Relocation]) {
-        if block.is_empty() {
+    /// Writes those that fit in 16 bits, and leaves the rest in the block.
+    fn short_relocations(&mut self, id: u32, block: &mut Block) {
+        let near = block
+            .range_mut(..=0xffff)
+            .map(|(&target, offsets)| (target, offsets.extract_if(.., |offset| *offset <= 0xffff).collect()));
+        let near: Block = near.collect();
+        if runs(&near, 1).next().is_none() {
             return;
         }
         self.long(id);
-        for run in runs(block, 0xffff) {
-            self.word(run.len() as u16);
-            self.word(run[0].target as u16);
-            run.iter().for_each(|relocation| self.word(relocation.offset as u16));
+        for (target, run) in runs(&near, 0xffff) {
+            [run.len() as u32, target].iter().chain(run).for_each(|&number| self.word(number as u16));
         }
         self.word(0);
         self.align();
     }
 
-    fn long_relocations(&mut self, block: &[Relocation]) {
-        let Some(id) = block.first().and_then(|first| RELOCATIONS.code(first.kind)) else { return };
+    fn long_relocations(&mut self, kind: RelocationKind, block: &Block) {
+        let Some(id) = runs(block, 1).next().and(RELOCATIONS.code(kind)) else { return };
         self.long(id);
-        for run in runs(block, 0x1_0000) {
-            self.longs([run.len() as u32, run[0].target]);
-            self.longs(run.iter().map(|relocation| relocation.offset));
+        for (target, run) in runs(block, 0x1_0000) {
+            self.longs([run.len() as u32, target].iter().chain(run).copied());
         }
         self.long(0);
     }

@@ -56,7 +56,7 @@ pub fn collect(sections: &mut Sections, entry: Entry, options: &Options) {
     while let Some(id) = pending.pop() {
         let section = &mut sections.list[id];
         if std::mem::take(&mut section.dropped) {
-            pending.extend(section.fields.iter().filter_map(Field::needs));
+            pending.extend(section.fields().filter_map(Field::needs));
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::section::{Global, Layout, Section, Sections, Target, elf_hash};
 use super::{Format, LinkError, Options, Output, Strip};
 use crate::{
-    DebugBlock, Definition, DefinitionKind, Executable, Hunk, Line, LineTable, MAX_SIZE, Name, Symbol, Unit,
+    DebugBlock, Definition, DefinitionKind, Executable, Hunk, Kind, Line, LineTable, MAX_SIZE, Name, Symbol,
+    Unit,
 };
 
 pub fn output(
@@ -30,8 +31,9 @@ pub fn output(
                 name: symbol.name.clone(),
                 offset: group.address.wrapping_add(symbol.value),
             }));
-            if !options.keep_zeros {
-                hunk.data.truncate(layout.stored_size(group, sections).max(1).next_multiple_of(4) as usize);
+            if !options.keep_zeros && group.kind != Kind::Bss {
+                let stored = layout.stored_size(group, sections).max(1).min(group.size);
+                hunk.data.resize(stored.next_multiple_of(4) as usize, 0);
             }
         } else {
             hunk.definitions.extend(labels.iter().chain(&constants).map(definition));

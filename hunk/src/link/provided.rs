@@ -44,8 +44,10 @@ const SYMBOLS: [(&str, Value); 15] = [
 
 /// Defines those that are used.
 pub fn provide(layout: &mut Layout, sections: &Sections) {
-    let fields = sections.list.iter().flat_map(|section| &section.fields);
-    let unknown = fields.filter(|field| field.target == Target::Unknown).filter_map(|field| field.symbol);
+    let references =
+        sections.list.iter().flat_map(|section| section.hunk.references.iter().zip(&section.targets));
+    let unknown =
+        references.filter(|(_, target)| **target == Target::Unknown).map(|(reference, _)| &reference.name);
     let mut used = Vec::new();
     for &symbol in unknown.filter_map(|name: &Name| SYMBOLS.iter().find(|(known, _)| name == known)) {
         let base = matches!(symbol.1, Value::Base | Value::DataStart).then_some(ELF_BASE);

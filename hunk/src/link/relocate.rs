@@ -52,7 +52,9 @@ impl<'a> Relocator<'_, 'a> {
         let Group { kind, memory, size, .. } = *group;
         let mut hunk = Hunk { name: group.name.clone(), kind, memory, size, ..Hunk::default() };
         let members = self.layout.members(group, self.sections);
-        hunk.relocations.reserve(members.clone().map(|(section, _)| section.fields.len()).sum());
+        hunk.relocations.reserve(
+            members.clone().map(|(section, _)| section.hunk.relocations.len() + section.targets.len()).sum(),
+        );
         hunk.data.reserve(members.map(|(section, _)| section.hunk.data.len()).sum());
         for &id in &group.members {
             let section = &self.sections.list[id];
@@ -62,7 +64,7 @@ impl<'a> Relocator<'_, 'a> {
             hunk.data.resize(home.offset as usize, 0);
             hunk.data.extend_from_slice(&section.hunk.data);
             hunk.data.resize((home.offset + section.size) as usize, 0);
-            for field in &section.fields {
+            for field in section.fields() {
                 if let Err(fault) = self.apply(field, home, &mut hunk) {
                     self.report(fault, id, field);
                 }
@@ -71,7 +73,7 @@ impl<'a> Relocator<'_, 'a> {
         hunk
     }
 
-    fn apply(&self, field: &Field, home: Placement, hunk: &mut Hunk) -> Result<(), Fault> {
+    fn apply(&self, field: Field, home: Placement, hunk: &mut Hunk) -> Result<(), Fault> {
         let (kind, offset) = (field.kind, home.offset + field.offset);
         let (group, value) = match (field.target, field.symbol) {
             (Target::Constant(_, value), _) => (None, value),
@@ -139,7 +141,7 @@ impl<'a> Relocator<'_, 'a> {
         }
     }
 
-    fn report(&mut self, fault: Fault, id: SectionId, field: &Field<'a>) {
+    fn report(&mut self, fault: Fault, id: SectionId, field: Field<'a>) {
         let sections = self.sections;
         let known = field
             .symbol

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::section::{Field, Global, Section, Sections, Target, elf_hash};
+use super::section::{Field, Global, Numbering, Section, Sections, Target, elf_hash};
 use super::{Format, LinkError, Object, Options};
-use crate::{DefinitionKind, Hunk, Kind, MAX_SIZE, Name, Origin, Unit};
+use crate::{DefinitionKind, Hunk, Kind, MAX_SIZE, Name, Origin, Reference, Unit};
 
 static COMMON: LazyLock<Hunk> = LazyLock::new(|| Hunk::new("COMMON", Kind::Bss, Vec::new()));
 
@@ -38,11 +38,14 @@ pub fn resolve<'a>(objects: &'a [Object<'a>], options: &'a Options) -> Result<Se
         add_object(&mut sections, object, &mut winners, options).map_err(|error| vec![error])?;
     }
     let mut small_data = Vec::new();
-    for field in sections.list.iter_mut().flat_map(|section| &mut section.fields) {
-        if let Some(&target) = field.symbol.and_then(|name| sections.globals.get(&**name)) {
-            field.target = target;
-        }
-        small_data.extend(field.section().filter(|_| field.kind.origin() == Origin::Base));
+    for section in &mut sections.list {
+        let target = |reference: &Reference| {
+            sections.globals.get(&*reference.name).copied().unwrap_or(Target::Unknown)
+        };
+        section.targets = section.hunk.references.iter().map(target).collect();
+        small_data.extend(
+            section.fields().filter(|field| field.kind.origin() == Origin::Base).filter_map(Field::section),
+        );
     }
     small_data.into_iter().for_each(|id| sections.list[id].small_data = true);
     Ok(sections)
@@ -123,15 +126,15 @@ fn add_object<'a>(
 ) -> Result<(), LinkError> {
     let unit = sections.objects[object].unit;
     let first = sections.list.len();
-    // The section for common symbols goes before the first hunk that names one.
+
     let common =
         claims(object, unit).find(|claim| claim.kind == DefinitionKind::Common).map(|claim| claim.hunk);
-    let id = |hunk: usize| first + hunk + usize::from(common.is_some_and(|common| common <= hunk));
+    let numbering = Numbering { first, common };
     for (index, hunk) in unit.hunks.iter().enumerate() {
         if common == Some(index) {
-            sections.list.push(section(object, None, &COMMON, id, options));
+            sections.list.push(section(object, None, &COMMON, numbering, options));
         }
-        sections.list.push(section(object, Some(index), hunk, id, options));
+        sections.list.push(section(object, Some(index), hunk, numbering, options));
     }
 
     let mut commons = Vec::new();
@@ -143,14 +146,14 @@ fn add_object<'a>(
         let Claim { hunk, name, kind, value, .. } = held.remove();
         let constant = kind == DefinitionKind::Absolute;
         let target = match kind {
-            DefinitionKind::Label => Target::Label(id(hunk), value),
-            DefinitionKind::Absolute => Target::Constant(Some(id(hunk)), value),
+            DefinitionKind::Label => Target::Label(numbering.id(hunk), value),
+            DefinitionKind::Absolute => Target::Constant(Some(numbering.id(hunk)), value),
             DefinitionKind::Common => Target::Common(value),
         };
         sections.globals.insert(name, target);
         match kind {
             DefinitionKind::Common => commons.push((name, value)),
-            _ => sections.list[id(hunk)].globals.push(Global { name, value, constant, size: 0 }),
+            _ => sections.list[numbering.id(hunk)].globals.push(Global { name, value, constant, size: 0 }),
         }
     }
     match common {
@@ -188,24 +191,9 @@ fn section<'a>(
     object: usize,
     index: Option<usize>,
     hunk: &'a Hunk,
-    id: impl Fn(usize) -> usize,
+    numbering: Numbering,
     options: &Options,
 ) -> Section<'a> {
-    let relocations = hunk.relocations.iter().map(|relocation| Field {
-        kind: relocation.kind,
-        offset: relocation.offset,
-        target: Target::Label(id(relocation.target as usize), 0),
-        symbol: None,
-    });
-    let references = hunk.references.iter().flat_map(|reference| {
-        let symbol = Some(&reference.name);
-        reference.offsets.iter().map(move |&offset| Field {
-            kind: reference.kind,
-            offset,
-            target: Target::Unknown,
-            symbol,
-        })
-    });
     let forced = options.memory.iter().find(|(name, _)| *name == hunk.name && index.is_some());
     Section {
         object,
@@ -213,7 +201,8 @@ fn section<'a>(
         hunk,
         memory: forced.map_or(hunk.memory, |&(_, memory)| memory),
         size: hunk.size.next_multiple_of(4),
-        fields: relocations.chain(references).collect(),
+        numbering,
+        targets: Vec::new(),
         globals: Vec::new(),
         small_data: false,
         dropped: false,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{LinkError, Object, Placement, Site};
-use crate::{Hunk, Kind, MAX_SIZE, Memory, Name, RelocationKind};
+use crate::{Hunk, Kind, MAX_SIZE, Memory, Name, Relocation, RelocationKind};
 
 /// An index into [`Sections::list`].
 pub type SectionId = usize;
@@ -23,12 +23,28 @@ pub struct Section<'a> {
     pub hunk: &'a Hunk,
     pub memory: Memory,
     pub size: u32,
-    pub fields: Vec<Field<'a>>,
+    pub numbering: Numbering,
+    /// What each of the hunk's references refers to.
+    pub targets: Vec<Target>,
     /// The symbols that it exports.
     pub globals: Vec<Global<'a>>,
     /// It must be within reach of the small data base.
     pub small_data: bool,
     pub dropped: bool,
+}
+
+/// Where an object's hunks stand among the sections.
+#[derive(Clone, Copy)]
+pub struct Numbering {
+    pub first: SectionId,
+    /// The hunk before which the section for common symbols goes: the first that names one.
+    pub common: Option<usize>,
+}
+
+impl Numbering {
+    pub fn id(self, hunk: usize) -> SectionId {
+        self.first + hunk + usize::from(self.common.is_some_and(|common| common <= hunk))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -62,10 +78,10 @@ pub enum Target {
 
 impl Field<'_> {
     /// The section that must be kept for it.
-    pub fn needs(&self) -> Option<SectionId> {
+    pub fn needs(self) -> Option<SectionId> {
         if let Target::Constant(section, _) = self.target { section } else { self.section() }
     }
-    pub fn section(&self) -> Option<SectionId> {
+    pub fn section(self) -> Option<SectionId> {
         match self.target {
             Target::Label(section, _) => Some(section),
             _ => None,
@@ -73,7 +89,20 @@ impl Field<'_> {
     }
 }
 
-impl Section<'_> {
+impl<'a> Section<'a> {
+    pub fn fields(&self) -> impl Iterator<Item = Field<'a>> {
+        let relocations = self.hunk.relocations.iter().map(|&Relocation { kind, offset, target }| Field {
+            kind,
+            offset,
+            target: Target::Label(self.numbering.id(target as usize), 0),
+            symbol: None,
+        });
+        let references = self.hunk.references.iter().zip(&self.targets).flat_map(|(reference, &target)| {
+            let (kind, symbol) = (reference.kind, Some(&reference.name));
+            reference.offsets.iter().map(move |&offset| Field { kind, offset, target, symbol })
+        });
+        relocations.chain(references)
+    }
     /// Whether it has any bytes or symbols.
     pub fn has_contents(&self) -> bool {
         self.size > 0 || self.index.is_none() || !self.globals.is_empty() || !self.hunk.symbols.is_empty()
@@ -81,7 +110,7 @@ impl Section<'_> {
     /// The end of the last byte that is in a field or is not zero.
     fn significant_size(&self) -> u32 {
         let data = self.hunk.data.iter().rposition(|&byte| byte != 0).map(|last| last as u32 + 1);
-        data.max(self.fields.iter().map(|field| field.offset + field.kind.width()).max()).unwrap_or(0)
+        data.max(self.fields().map(|field| field.offset + field.kind.width()).max()).unwrap_or(0)
     }
 }
 
