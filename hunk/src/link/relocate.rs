@@ -96,8 +96,9 @@ impl<'a> Relocator<'_, 'a> {
                 (symbol.group, symbol.value)
             }
         };
-        let mut value =
-            kind.get(&hunk.data, offset).ok_or(Fault::Unrelocatable)?.wrapping_add_unsigned(value);
+        let mut value = self
+            .addend(field, kind.get(&hunk.data, offset).ok_or(Fault::Unrelocatable)?)
+            .wrapping_add_unsigned(value);
         let mut signed = false;
         if let Some(target) = group {
             let address = |group: usize| self.layout.groups[group].address;
@@ -130,6 +131,13 @@ impl<'a> Relocator<'_, 'a> {
             return Err(Fault::OutOfRange(value));
         }
         kind.set(&mut hunk.data, offset, value).ok_or(Fault::Unrelocatable)
+    }
+
+    /// A 16-bit relocation may hold an offset of up to 64K into its section, or a small negative one.
+    fn addend(&self, field: Field, signed: i32) -> i32 {
+        let section = field.section().filter(|_| field.symbol.is_none() && field.kind.width() == 2);
+        let within = section.is_some_and(|id| u32::from(signed as u16) <= self.sections.list[id].size);
+        if within { (signed as u16).into() } else { signed }
     }
 
     fn can_relocate(&self, kind: RelocationKind, offset: u32) -> bool {

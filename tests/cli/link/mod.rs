@@ -75,6 +75,12 @@ fn errors_show_the_source() {
 }
 
 #[test]
+fn small_data_reaches_past_32k() {
+    let program = link(&objects(&[" near a4| tst.w far(a4)| data| ds.b 40000|far: dc.w 1"]), "a.o");
+    assert_eq!(program.hunks[0].data[2..], (40_000u16 - 0x7ffe).to_be_bytes());
+}
+
+#[test]
 fn small_data_that_no_one_hunk_can_hold_is_refused() {
     let source = " near a4| tst.w x(a4)| tst.w y(a4)| section c,data_c|x: dc.w 1| section f,data_f|y: dc.w 1";
     objects(&[source]).hunker("link a.o").fails_with("small data");

@@ -43,7 +43,7 @@ pub fn merge(sections: &Sections, options: &Options) -> Result<Layout, LinkError
     let pass = |id: &SectionId| (!options.keep_order).then_some(sections.list[*id].hunk.kind);
     order.sort_by_key(pass);
     order.chunk_by(|a, b| pass(a) == pass(b)).for_each(|ids| merger.place(ids));
-    merger.chain();
+    while merger.chain() {}
     lay_out(merger.groups, sections, options.start)
 }
 
@@ -141,7 +141,8 @@ impl<'s, 'a> Merger<'s, 'a> {
     fn tied_to(&self, id: SectionId) -> Option<usize> {
         let new = Some(self.describe(id).1).filter(|new| new.role != Role::Apart)?;
         let near = self.neighbours[id].iter().filter_map(|&other| self.homes[other]);
-        let near = near.filter(|&at| Some(at) != self.homes[id] && self.groups[at].traits.memory_suits(new));
+        let suits = |group: Traits| group.memory_suits(new) && self.rules.either_named(new, group);
+        let near = near.filter(|&at| Some(at) != self.homes[id] && suits(self.groups[at].traits));
         near.chain(self.first(id, Rules::ties)).min()
     }
 
@@ -154,7 +155,9 @@ impl<'s, 'a> Merger<'s, 'a> {
         [namesake, self.first(id, Rules::lodges), self.tied_to(id)].into_iter().flatten().min()
     }
 
-    fn chain(&mut self) {
+    /// Gives whether any groups were joined, which may make more of them suit each other.
+    fn chain(&mut self) -> bool {
+        let mut changed = false;
         for home in 0..self.groups.len() {
             let mut next = 0;
             while let Some(&id) = self.groups[home].members.get(next) {
@@ -162,6 +165,7 @@ impl<'s, 'a> Merger<'s, 'a> {
                     next += 1;
                     continue;
                 };
+                changed = true;
                 self.by_traits
                     .entry(self.groups[other].traits)
                     .and_modify(|groups| _ = groups.remove(&other));
@@ -170,6 +174,7 @@ impl<'s, 'a> Merger<'s, 'a> {
                     .for_each(|id| self.join(id, home));
             }
         }
+        changed
     }
 }
 

@@ -96,7 +96,7 @@ impl Rules {
     }
 
     /// In an executable, two sections with no name have nothing in common.
-    fn either_named(self, section: Traits, group: Traits) -> bool {
+    pub fn either_named(self, section: Traits, group: Traits) -> bool {
         !(self.executable && section.is_unnamed() && group.is_unnamed())
     }
 }
