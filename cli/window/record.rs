@@ -50,3 +50,44 @@ impl Recording {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use hunker_emu::input::{Input, Switch};
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        setup: Setup,
+    }
+
+    #[test]
+    fn a_tap_lasts_a_frame_and_what_is_rewound_is_left_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let [source, scenario] = ["game.asm", "play.scenario"].map(|name| folder.path().join(name));
+        std::fs::write(&source, "idle: bra idle\n").unwrap();
+        let setup = Line::parse_from([Path::new("run"), &source]).setup;
+        let mut player = Player::start(&setup, false).unwrap();
+        let mut play = |inputs: &[(Switch, bool)], rewind, frames| {
+            inputs.iter().for_each(|&(switch, pressed)| player.set_input(Input::Port2(switch), pressed));
+            player.rewind(rewind);
+            (0..frames).for_each(|_| player.advance(false).unwrap());
+        };
+        play(&[(Switch::Fire, true), (Switch::Fire, false)], 0, 3);
+        play(&[(Switch::Up, true)], 0, 3);
+        play(&[(Switch::Left, true)], 0, 2);
+        play(&[(Switch::Up, false), (Switch::Left, false)], 3, 1);
+
+        Recording::new(&scenario, &player).unwrap().save(&player, &setup).unwrap();
+        assert_eq!(
+            std::fs::read_to_string(scenario).unwrap().replace('\n', ", "),
+            "program game.asm, hold fire, frames 1, release fire, frames 2, hold up, frames 2, release up, \
+             frames 1, expect frame == 6, snapshot play-end, "
+        );
+        assert!(folder.path().join("golden/play-end.png").is_file());
+        assert!(Recording::new(&source, &player).is_err());
+    }
+}

@@ -14,3 +14,4 @@ mod profile;
 mod project;
 mod run;
 mod scenarios;
+mod window;
