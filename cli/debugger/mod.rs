@@ -15,7 +15,7 @@ use breakpoints::Supervisor;
 use hunker_assembler::{Diagnostic, Sources};
 pub use prompt::prompt;
 use request::Request;
-use transcript::Transcript;
+use transcript::{Mark, Transcript};
 
 use crate::failure::Outcome;
 use crate::findings::Reporter;
@@ -36,7 +36,8 @@ impl Debugger {
     pub fn start(setup: Setup, checks: bool) -> Outcome<Self> {
         let mut session = BuildLog::aloud(|log| Session::start(&setup, log))?;
         session.watch(checks);
-        let (history, transcript) = (History::new(&session), Transcript::new(session.now()));
+        let (history, transcript) =
+            (History::new(&session), Transcript::new(Mark { at: session.now(), actions: 0 }));
         let mut interpreter =
             Interpreter::new(session, Supervisor::default(), Goldens::beside(&setup.spec.home()));
         interpreter.history = Some(history);
@@ -91,24 +92,25 @@ impl Debugger {
         &self.interpreter.session
     }
 
+    fn mark(&self) -> Mark {
+        let actions = self.interpreter.history.as_ref().map_or(0, |history| history.actions().len());
+        Mark { at: self.session().now(), actions }
+    }
+
     /// Obeys a request and says what went wrong, if anything. Gives whether all went well.
     fn attempt(&mut self, request: Request, line: Phrase) -> Outcome<bool> {
         let is_scenario =
             matches!(&request, Request::Scenario(command) if !matches!(command, Command::Print(_)));
         let failed_before = std::mem::take(&mut self.interpreter.audience.failed);
         self.interpreter.audience.resume(&self.interpreter.session);
-        let _delay = interrupt::delay();
+        let (start, _delay) = (self.mark(), interrupt::delay());
         let halt = self.obey(request, line).err();
         // Ctrl-C during a command never ends the debugger.
         interrupt::take();
         self.interpreter.check_budgets()?;
         let went_well = halt.is_none() && !self.has_failed();
-        if let Some(history) = &self.interpreter.history {
-            self.transcript.note(
-                (is_scenario && went_well).then_some(line.text),
-                self.interpreter.session.now(),
-                history,
-            );
+        if is_scenario && went_well {
+            self.transcript.add(line.text, start, self.mark());
         }
         let is_fault = |halt: &Halt| !matches!(halt, Halt::Interrupted) && !self.session().has_returned();
         self.interpreter.audience.failed |= failed_before || halt.as_ref().is_some_and(is_fault);
@@ -133,7 +135,10 @@ impl Debugger {
                 return Err(Halt::Fault(line.error("no call is running").into()));
             }
             Request::Finish => return self.interpreter.run(Goal::Depth(depth - 1, deadline)),
-            Request::Back(steps) => return Ok(self.back(session.now(), steps)),
+            Request::Back(steps) => {
+                self.back(session.now(), steps);
+                return Ok(());
+            }
             Request::LastWrite(extent) => return self.back_to_write(extent.locate(session)?, line),
             Request::Break(place, condition) => {
                 self.interpreter.audience.add_break(place, condition, line.text)
@@ -158,8 +163,13 @@ impl Debugger {
                 self.write(&path, &Image::from(&session.machine.picture_so_far()).to_png())?
             }
             Request::Save(path) => {
+                let commands = self
+                    .interpreter
+                    .history
+                    .as_ref()
+                    .map(|history| self.transcript.scenario(self.mark(), history));
                 let scenario =
-                    self.setup.program_line(files::folder_of(&path)) + &self.transcript.to_string();
+                    self.setup.program_line(files::folder_of(&path)) + &commands.unwrap_or_default();
                 self.write(&path, scenario.as_bytes())?
             }
             Request::Help => request::help(),
@@ -180,6 +190,7 @@ impl Debugger {
         if let Some(history) = history {
             history.rewind(session, history.steps_before(from, steps as usize));
             audience.news.take(session);
+            self.transcript.forget_after(session.now());
         }
     }
 

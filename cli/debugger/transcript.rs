@@ -1,74 +1,64 @@
 //! The way to the present as a scenario. The debugger's own moves become `frames` and `step`.
 
-use std::fmt;
-
 use crate::session::{History, Point};
 
+/// A command that a scenario would carry out just as the debugger did.
 struct Entry {
     text: String,
-    /// Where the run stood after it.
-    end: Point,
-    /// How many actions had been taken by then.
-    actions: usize,
-    /// It only lets time pass, and can be written again to reach another moment.
-    is_move: bool,
+    start: Mark,
+    end: Mark,
+}
+
+/// A moment, and how many actions had been taken by then.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub at: Point,
+    pub actions: usize,
 }
 
 pub struct Transcript {
-    start: Point,
+    start: Mark,
     entries: Vec<Entry>,
 }
 
 impl Transcript {
-    pub fn new(start: Point) -> Self {
+    pub fn new(start: Mark) -> Self {
         Self { start, entries: Vec::new() }
     }
 
-    /// Follows a command. `line` is given if a scenario would do just the same with it.
-    pub fn note(&mut self, line: Option<&str>, now: Point, history: &History) {
-        let actions = history.actions();
-        if let Some(line) = line {
-            let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-            let text = format!("{} {rest}", super::request::full_name(word)).trim_end().to_owned() + "\n";
-            return self.entries.push(Entry { text, end: now, actions: actions.len(), is_move: false });
-        }
-        if self.end() == now {
-            return;
-        }
-        while self.entries.pop_if(|entry| entry.is_move || entry.end > now).is_some() {}
-        // A `press` that was cut short, or gone back into, leaves actions that no line accounts for.
-        for (count, (at, action)) in
-            (1..).zip(actions).skip(self.entries.last().map_or(0, |entry| entry.actions))
-        {
-            let text = format!("{}{action}\n", self.moves_to(*at, history));
-            self.entries.push(Entry { text, end: *at, actions: count, is_move: false });
-        }
-        self.entries.push(Entry {
-            text: self.moves_to(now, history),
-            end: now,
-            actions: actions.len(),
-            is_move: true,
-        });
+    pub fn add(&mut self, line: &str, start: Mark, end: Mark) {
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let text = format!("{} {rest}", super::request::full_name(word)).trim_end().to_owned() + "\n";
+        self.entries.push(Entry { text, start, end });
     }
 
-    fn end(&self) -> Point {
-        self.entries.last().map_or(self.start, |entry| entry.end)
+    pub fn forget_after(&mut self, now: Point) {
+        self.entries.retain(|entry| entry.end.at <= now);
     }
 
-    fn moves_to(&self, to: Point, history: &History) -> String {
-        let from = self.end();
-        let steps = history.boundaries(from.max(Point::start_of(to.frame)), to).len() as u64;
-        let moves = [("frames", to.frame - from.frame), ("step", steps)];
-        moves
-            .iter()
-            .filter(|(_, count)| *count > 0)
-            .map(|(verb, count)| format!("{verb} {count}\n"))
-            .collect()
+    pub fn scenario(&self, now: Mark, history: &History) -> String {
+        let (mut text, mut reached) = (String::new(), self.start);
+        for entry in &self.entries {
+            text.extend([&bridge(reached, entry.start, history), entry.text.as_str()]);
+            reached = entry.end;
+        }
+        text + &bridge(reached, now, history)
     }
 }
 
-impl fmt::Display for Transcript {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.entries.iter().try_for_each(|entry| f.write_str(&entry.text))
+/// The commands between two entries. A `press` that was cut short leaves its actions here.
+fn bridge(from: Mark, to: Mark, history: &History) -> String {
+    let (mut text, mut reached) = (String::new(), from.at);
+    for &(at, action) in &history.actions()[from.actions..to.actions] {
+        text += &format!("{}{action}\n", moves(reached, at, history));
+        reached = at;
     }
+    text + &moves(reached, to.at, history)
+}
+
+fn moves(from: Point, to: Point, history: &History) -> String {
+    let steps =
+        if from == to { 0 } else { history.boundaries(from.max(Point::start_of(to.frame)), to).len() };
+    let moves = [("frames", to.frame - from.frame), ("step", steps as u64)];
+    moves.iter().filter(|(_, count)| *count > 0).map(|(verb, count)| format!("{verb} {count}\n")).collect()
 }

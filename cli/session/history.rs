@@ -42,7 +42,9 @@ impl History {
 
     /// To be called at the start of each frame.
     pub fn frame_started(&mut self, session: &Session) {
-        self.keep(session, self.actions.len());
+        if session.now().frame.is_multiple_of(SPACING) {
+            self.keep(session, self.actions.len());
+        }
     }
 
     /// Returns to an earlier moment, and forgets what came after it.
@@ -51,7 +53,10 @@ impl History {
         let mut cursor = self.snapshots[self.snapshots.len() - 1].clone();
         for frame in cursor.session.now().frame + 1..=to.frame {
             self.replay(&mut cursor, Point::start_of(frame), &Traps::default(), |_, _| {});
-            self.keep(&cursor.session, cursor.applied);
+            // The next step back will start from the last of these.
+            if frame.is_multiple_of(SPACING) || frame == to.frame {
+                self.keep(&cursor.session, cursor.applied);
+            }
         }
         self.replay(&mut cursor, to, &Traps::default(), |_, _| {});
         self.actions.truncate(cursor.applied);
@@ -104,9 +109,6 @@ impl History {
 
     fn keep(&mut self, session: &Session, applied: usize) {
         let present = session.now().frame;
-        if !present.is_multiple_of(SPACING) {
-            return;
-        }
         self.snapshots.push(Snapshot { session: session.clone(), applied });
         for index in (1..self.snapshots.len() - 1).rev() {
             let [before, after] =
