@@ -18,9 +18,9 @@ static CLASSES: [u8; 256] = {
     while byte < 128 {
         classes[byte as usize] = match byte {
             b' ' | b'\t' | 0x0b | 0x0c => BLANK | STRUCTURE,
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => NAME,
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | b'%' => NAME,
             b'.' => DOT,
-            b'?' | b'@' | b'$' => DEVPAC_NAME,
+            b'?' | b'@' => DEVPAC_NAME,
             b',' | b';' | b'(' | b')' | b'"' | b'\'' => STRUCTURE,
             _ => 0,
         };
@@ -63,6 +63,21 @@ pub(crate) fn ends_at(text: &[u8], at: usize) -> bool {
     matches!(text.get(skip_blanks(text, at)), None | Some(b';'))
 }
 
+/// The two ends of a name as numbers, the same in any case. With its length, they tell any names
+/// of up to 16 characters apart.
+#[inline]
+pub(crate) fn fingerprint(name: &[u8]) -> [u64; 2] {
+    const LOWER_CASE: u64 = u64::from_ne_bytes([b'a' ^ b'A'; 8]);
+    let ends = if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
+        [*first, *last].map(u64::from_be_bytes)
+    } else if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
+        [*first, *last].map(|end| u32::from_be_bytes(end).into())
+    } else {
+        [name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0]
+    };
+    ends.map(|end| end | LOWER_CASE)
+}
+
 /// How far an operand reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reach {
@@ -100,8 +115,7 @@ impl Rules {
         let body = start + usize::from(matches!(first, b'.' | b'@'));
         let end = skip_while(text, body, |class| class & self.name_classes != 0);
         match text[body..end] {
-            [] => start,
-            _ if text.get(end) == Some(&b'$') => end + 1,
+            [] | [b'$' | b'%', ..] => start,
             [.., b'$'] => end,
             _ if first.is_ascii_digit() => start,
             [_, .., b'.', b'b' | b'w' | b'l' | b'B' | b'W' | b'L'] => end - 2,
@@ -192,8 +206,18 @@ impl<'a> Statement<'a> {
     pub fn split(text: &'a [u8], rules: Rules) -> Self {
         let start = skip_blanks(text, 0);
         let mut statement = Self { text, label: None, operation: 0..0, size: None, at: start, rules };
-        let end = rules.name_end(text, start);
+        if start > 0 {
+            statement.read_operation();
+            if !statement.operation.is_empty() && !matches!(statement.peek(), Some(b':' | b'.')) {
+                return statement;
+            }
+            statement.at = start;
+        }
+        let mut end = rules.name_end(text, start);
         if end > start {
+            if text.get(end) == Some(&b'\\') {
+                end = rules.name_end(text, end + 1);
+            }
             let next = skip_blanks(text, end);
             let colons = text[next..].iter().take(2).take_while(|&&byte| byte == b':').count();
             if start == 0 || colons > 0 {

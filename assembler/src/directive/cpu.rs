@@ -15,18 +15,13 @@ const USUAL_SMALL_DATA_REGISTER: u8 = 4;
 impl Assembler<'_> {
     /// Defines the symbols that exist before the first line.
     pub(crate) fn predefine(&mut self) {
-        for symbol in [BuiltIn::Line, BuiltIn::MovemBytes, BuiltIn::MovemRegisters] {
+        for symbol in BuiltIn::FROM_THE_START {
             self.symbols.update(symbol, Expr::Int(0));
         }
         self.symbols.provide(if cfg!(windows) { "__MSDOSFS" } else { "__UNIXFS" }, 0);
         self.describe_target();
         if self.options.manner == Manner::PhxAss {
             self.symbols.provide("_PHXASS_", 2);
-        }
-        if self.options.manner != Manner::Vasm {
-            for counter in [BuiltIn::StructureOffset, BuiltIn::StructureOffsetAlias, BuiltIn::FrameOffset] {
-                self.symbols.update(counter, Expr::Int(0));
-            }
         }
         for (name, value) in std::mem::take(&mut self.options.defines) {
             match self.detached_expression(value.as_bytes()) {

@@ -101,7 +101,7 @@ pub(super) fn include_binary(assembler: &mut Assembler, statement: &mut Statemen
     }
     assembler.open_piece(PieceKind::Data, 0);
     assembler.section().append(wanted);
-    assembler.check_stored(statement)
+    if wanted.iter().all(|&byte| byte == 0) { Ok(()) } else { assembler.check_stored(statement) }
 }
 
 /// `incdir folder,...`

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Outcome;
 use crate::expand::conditions::{Clause, Test};
 use crate::expand::{blocks, macros};
-use crate::fields::Statement;
+use crate::fields::{Statement, fingerprint};
 use crate::options::Manner;
 use crate::parse::Assembler;
 use crate::symbols::Flags;
@@ -203,20 +203,20 @@ static DIRECTIVES: &[Directive] = &[
     row("auto jumperr jumpptr", VASM, Do(messages::no_effect)),
 ];
 
-static BY_NAME: LazyLock<FxHashMap<u128, &Directive>> = LazyLock::new(|| {
+type Key = (u64, u64, usize);
+
+static BY_NAME: LazyLock<FxHashMap<Key, &Directive>> = LazyLock::new(|| {
     let mut by_name = FxHashMap::with_capacity_and_hasher(2 * DIRECTIVES.len(), Default::default());
     for row in DIRECTIVES {
-        by_name.extend(row.names.split(' ').filter_map(|name| Some((key(name.as_bytes())?, row))));
+        by_name.extend(row.names.split(' ').map(|name| (key(name.as_bytes()), row)));
     }
     by_name
 });
 
-/// The name in lower case, as one number.
 #[inline]
-fn key(name: &[u8]) -> Option<u128> {
-    (1..=16)
-        .contains(&name.len())
-        .then(|| name.iter().fold(0, |key, byte| key << 8 | u128::from(byte.to_ascii_lowercase())))
+fn key(name: &[u8]) -> Key {
+    let [first, last] = fingerprint(name);
+    (first, last, name.len())
 }
 
 impl Directive {
@@ -233,7 +233,7 @@ impl Directive {
         manner: Manner,
         labelled: bool,
     ) -> Option<&'static Self> {
-        let found = *BY_NAME.get(&key(name)?)?;
+        let found = *BY_NAME.get(&key(name))?;
         let is_known = match found.action {
             Define(_) => labelled,
             MayDefine(_) if labelled => true,
@@ -244,7 +244,7 @@ impl Directive {
 
     /// Why a directive's name was not taken for one.
     pub(crate) fn why_not(name: &[u8], size: Option<&[u8]>, manner: Manner) -> Option<String> {
-        let found = BY_NAME.get(&key(name)?)?;
+        let found = BY_NAME.get(&key(name))?;
         let sizes: Vec<String> = found.sizes.chars().map(|size| format!("`.{size}`")).collect();
         Some(match manner {
             _ if size.is_some() && sizes.is_empty() => "this directive takes no size".into(),

@@ -38,12 +38,8 @@ pub(super) enum Offsets {
 
 impl Offsets {
     fn get(self, assembler: &Assembler) -> Expr {
-        let counter = if self == Self::Frame { BuiltIn::FrameOffset } else { BuiltIn::StructureOffset }.id();
-        if assembler.symbols.is_defined(counter) {
-            assembler.symbols.expression(counter)
-        } else {
-            Expr::Int(0)
-        }
+        let counter = if self == Self::Frame { BuiltIn::FrameOffset } else { BuiltIn::StructureOffset };
+        assembler.symbols.expression(counter.id())
     }
 
     fn set(self, assembler: &mut Assembler, value: Expr) {

@@ -1,8 +1,9 @@
 //! Line debug information.
 
-use hunker_hunk::{DebugBlock, Hunk, Line, LineTable};
+use hunker_hunk::{DebugBlock, Hunk, Kind, Line, LineTable};
 
 use super::Placed;
+use crate::assembly::PieceKind;
 use crate::expr::{Address, Base, SectionId};
 use crate::parse::Assembler;
 use crate::source::{Span, path_from};
@@ -14,7 +15,9 @@ impl Assembler<'_> {
         let folder = &self.options.debug_folder;
         if self.options.line_debug {
             let (mut file, mut name, mut hint) = (usize::MAX, Vec::new(), 0);
-            for piece in placed {
+            let has_bytes =
+                |piece: &&Placed| matches!(piece.mark.kind, PieceKind::Instruction | PieceKind::Data);
+            for piece in placed.iter().filter(|piece| hunk.kind != Kind::Bss || !has_bytes(piece)) {
                 let span = self.debugged(piece.mark.span);
                 let source = self.sources.file(span);
                 if std::mem::replace(&mut file, self.sources.file_index(span)) != file {

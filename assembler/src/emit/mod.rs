@@ -2,7 +2,9 @@
 
 pub(crate) mod binary;
 mod bytes;
+mod jump_tables;
 mod lines;
+mod relocations;
 mod symbols;
 
 use std::path::Path;
@@ -92,6 +94,9 @@ impl Assembler<'_> {
         output.hunk_of =
             sections.iter().map(|section| self.is_kept(section).then(|| hunks.next()).flatten()).collect();
         for (index, section) in sections.into_iter().enumerate() {
+            for warning in jump_tables::shortened(&section) {
+                self.report(warning);
+            }
             let address = section.start().here.offset as u32;
             let (mut hunk, placed) = self.fill(section, &output.hunk_of);
             let Some(number) = output.hunk_of[index] else { continue };

@@ -51,7 +51,7 @@ impl Assembler<'_> {
         for index in 0..self.symbols.order.len() {
             let id = self.symbols.order[index];
             let entry = self.symbols.entry(id);
-            let is_public = entry.flags.contains(Flags::PUBLIC) && entry.scope.is_none();
+            let is_public = entry.flags.contains(Flags::PUBLIC) && entry.scope().is_none();
             if !is_public && matches!(entry.definition, Definition::Constant(_))
                 || entry.flags.contains(Flags::BUILT_IN)
             {
@@ -94,7 +94,7 @@ impl Assembler<'_> {
             Some(Symbol {
                 value: self.final_value(id, output).filter(|_| !entry.flags.contains(Flags::BUILT_IN))?,
                 name: readable(self.symbols.name(id)),
-                parent: entry.scope.map(|parent| readable(self.symbols.name(parent))),
+                parent: entry.scope().map(|parent| readable(self.symbols.name(parent))),
                 is_label: matches!(entry.definition, Definition::Label(_)),
                 is_used: entry.flags.contains(Flags::USED),
                 span: (!entry.flags.contains(Flags::COMMAND_LINE)).then_some(entry.span),
@@ -114,7 +114,7 @@ impl Assembler<'_> {
 
     fn debug_name(&self, id: SymbolId, wanted: DebugSymbols) -> Option<Name> {
         let name = self.symbols.name(id);
-        match (wanted, self.symbols.entry(id).scope) {
+        match (wanted, self.symbols.entry(id).scope()) {
             (DebugSymbols::None, _) | (DebugSymbols::Global, Some(_)) => None,
             (DebugSymbols::Qualified, Some(parent)) => {
                 Some([self.symbols.name(parent), b"$", name].concat().into())
@@ -125,7 +125,7 @@ impl Assembler<'_> {
 
     /// vasm leaves even a local label to the linker, under a name that nothing can define.
     pub(super) fn linker_name(&self, id: SymbolId) -> Name {
-        match self.symbols.entry(id).scope {
+        match self.symbols.entry(id).scope() {
             Some(parent) => [b" ", self.symbols.name(parent), b" ", self.symbols.name(id)].concat().into(),
             None => self.symbols.name(id).into(),
         }
@@ -160,9 +160,9 @@ impl Assembler<'_> {
         if compared > MOST_COMPARISONS {
             return diagnostic;
         }
-        let (name, scope) = (table.name(id), table.entry(id).scope);
+        let (name, scope) = (table.name(id), table.entry(id).scope());
         let defined = || table.order.iter().copied().filter(|&other| table.is_defined(other));
-        let in_scope = defined().filter(|&other| table.entry(other).scope == scope);
+        let in_scope = defined().filter(|&other| table.entry(other).scope() == scope);
         if let Some(like) =
             nearest(&readable(name), in_scope.filter_map(|other| str::from_utf8(table.name(other)).ok()))
         {

@@ -101,7 +101,12 @@ impl Assembler<'_> {
                 continue;
             }
             let rest = &self.sources.by_id(frame.file).text()[frame.rest.clone()];
-            let (start, length) = (frame.rest.start, memchr::memchr(b'\n', rest).unwrap_or(rest.len()));
+            let stop = memchr::memchr2(b'\n', if frame.in_macro { b'\\' } else { b'\n' }, rest);
+            let (start, mut length) = (frame.rest.start, stop.unwrap_or(rest.len()));
+            self.line.has_codes = rest.get(length) == Some(&b'\\');
+            if self.line.has_codes {
+                length = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+            }
             frame.rest.start = frame.rest.end.min(start + length + 1);
             self.line.start(Span { origin: frame.origin, start: start as u32, end: (start + length) as u32 });
             self.line.in_macro = frame.in_macro;

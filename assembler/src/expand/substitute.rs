@@ -22,6 +22,8 @@ struct Edit {
 pub(crate) struct Line {
     pub whole: Span,
     pub in_macro: bool,
+    /// Whether it is in a macro and has a backslash.
+    pub has_codes: bool,
     edits: Vec<Edit>,
 }
 
@@ -158,7 +160,11 @@ fn is_comment(before: &[u8]) -> bool {
 }
 
 fn write_id(out: &mut Vec<u8>, id: u32, code_length: usize) -> usize {
-    write(out, format_args!("_{id:06}"), code_length)
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(id).as_bytes();
+    out.extend_from_slice(&b"_000000"[..7 - digits.len().min(6)]);
+    out.extend_from_slice(digits);
+    code_length
 }
 
 fn write(out: &mut Vec<u8>, text: std::fmt::Arguments, code_length: usize) -> usize {

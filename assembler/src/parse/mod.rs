@@ -144,7 +144,7 @@ impl<'a> Assembler<'a> {
                 _ => held.insert((file, self.sources.shared_text(file))),
             };
             let text = &text[self.line.whole.range()];
-            let outcome = if self.line.in_macro && text.contains(&b'\\') {
+            let outcome = if self.line.has_codes {
                 self.substitute(text, &mut expanded).and_then(|()| {
                     self.transcript.add(self.line.whole, Some(&expanded));
                     self.statement(&expanded)

@@ -92,7 +92,7 @@ impl Assembler<'_> {
     fn label(&mut self, statement: &Statement) -> Outcome {
         let Some(label) = &statement.label else { return Ok(()) };
         let id = self.symbols.mention(&statement.text[label.name.clone()]);
-        if self.symbols.entry(id).scope.is_none() {
+        if self.symbols.entry(id).scope().is_none() {
             self.symbols.scope = id;
         }
         self.claim(id, label.name.clone(), label.flags())?;

@@ -9,6 +9,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::expr::{Address, Expr, SectionId, SymbolId};
+use crate::fields::fingerprint;
 use crate::options::Options;
 use crate::source::Span;
 use crate::syntax::Meaning;
@@ -20,7 +21,7 @@ pub(crate) type Scope = Option<SymbolId>;
 
 bitflags! {
     #[derive(Clone, Copy, Default)]
-    pub(crate) struct Flags: u16 {
+    pub(crate) struct Flags: u32 {
         /// It has its place in the order of first mention.
         const MENTIONED = 1;
         /// An expression refers to it.
@@ -53,12 +54,23 @@ pub(crate) enum Definition {
 }
 
 pub(crate) struct Entry {
-    name: (u32, u32),
-    pub scope: Scope,
+    /// Where its name ends in [`SymbolTable::names`], and the next symbol's starts.
+    name_end: u32,
+    /// Its [`Scope`], in half the room.
+    scope: u32,
     pub definition: Definition,
     pub flags: Flags,
     /// Where it is defined, or else where it is declared.
     pub span: Span,
+}
+
+const NO_SCOPE: u32 = u32::MAX;
+
+impl Entry {
+    #[inline]
+    pub fn scope(&self) -> Scope {
+        (self.scope != NO_SCOPE).then_some(SymbolId(self.scope))
+    }
 }
 
 /// The symbols that the assembler keeps up to date. They are entered first, in this order.
@@ -79,6 +91,16 @@ const BUILT_IN_NAMES: [&str; 9] =
     ["__LINE__", "NARG", "CARG", "REPTN", "__RS", "__SO", "__FO", "_MOVEMBYTES", "_MOVEMREGS"];
 
 impl BuiltIn {
+    /// Those that are zero before the first line.
+    pub const FROM_THE_START: [Self; 6] = [
+        Self::Line,
+        Self::StructureOffset,
+        Self::StructureOffsetAlias,
+        Self::FrameOffset,
+        Self::MovemBytes,
+        Self::MovemRegisters,
+    ];
+
     pub const fn id(self) -> SymbolId {
         SymbolId(self as u32)
     }
@@ -138,8 +160,8 @@ impl SymbolTable {
     }
 
     pub fn name(&self, id: SymbolId) -> &[u8] {
-        let (start, end) = self.entry(id).name;
-        &self.names[start as usize..end as usize]
+        let start = id.0.checked_sub(1).map_or(0, |before| self.entry(SymbolId(before)).name_end);
+        &self.names[start as usize..self.entry(id).name_end as usize]
     }
 
     pub fn is_defined(&self, id: SymbolId) -> bool {
@@ -261,7 +283,7 @@ impl SymbolTable {
     fn lookup(&self, hash: u32, scope: Scope, name: &[u8]) -> Option<SymbolId> {
         let is_it = |&(other, id): &(u32, SymbolId)| {
             other == hash
-                && self.entry(id).scope == scope
+                && self.entry(id).scope() == scope
                 && (self.name(id) == name || self.ignore_case && self.name(id).eq_ignore_ascii_case(name))
         };
         self.index.find(widen(hash), is_it).map(|&(_, id)| id)
@@ -278,11 +300,10 @@ impl SymbolTable {
     }
 
     fn push(&mut self, scope: Scope, name: &[u8]) -> SymbolId {
-        let start = self.names.len() as u32;
         self.names.extend_from_slice(name);
         self.entries.push(Entry {
-            name: (start, self.names.len() as u32),
-            scope,
+            name_end: self.names.len() as u32,
+            scope: scope.map_or(NO_SCOPE, |id| id.0),
             definition: Definition::None,
             flags: Flags::empty(),
             span: Span::default(),
@@ -294,20 +315,20 @@ impl SymbolTable {
 /// The same in any case, since `opt c-` can make case stop mattering at any line.
 #[inline]
 pub(crate) fn hash(scope: Scope, name: &[u8]) -> u32 {
-    const LOWER_CASE: u64 = u64::from_ne_bytes([b'a' ^ b'A'; 8]);
     let mut hasher = FxHasher::with_seed(scope.map_or(0, |id| id.0 as usize));
-    let (words, rest) = name.as_chunks::<8>();
-    for word in words {
-        hasher.write_u64(u64::from_le_bytes(*word) | LOWER_CASE);
+    let mut rest = name;
+    loop {
+        let (part, later) = rest.split_at(rest.len().min(16));
+        let [first, last] = fingerprint(part);
+        hasher.write_u64(first);
+        // Multiplying carries bits only upwards, so the high ones are brought down.
+        hasher.write_u64(last ^ first >> 32);
+        hasher.write_u64(last >> 32);
+        if later.is_empty() {
+            return hasher.finish() as u32;
+        }
+        rest = later;
     }
-    let last = match name.last_chunk::<8>() {
-        Some(word) => u64::from_le_bytes(*word),
-        None => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    // Multiplying carries bits only upwards, so the last characters, which differ most, go in twice.
-    hasher.write_u64((last | LOWER_CASE).swap_bytes());
-    hasher.write_u64(last | LOWER_CASE);
-    hasher.finish() as u32
 }
 
 /// The table takes its bucket from the low bits of a hash, and a tag from the high ones.

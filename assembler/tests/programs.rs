@@ -1,0 +1,158 @@
+//! What must hold for any source.
+
+use hunker_assembler::{
+    Assembly, Cause, Format, ListingOptions, Manner, Options, PieceKind, SymbolValue, assemble,
+};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+fn build(source: &str, options: Options) -> Assembly {
+    let options = Options { debug_info: true, ..options };
+    assemble("a.s".as_ref(), &options, &mut [("a.s", source), ("b.i", "shared rts\n")])
+}
+
+fn value(assembly: &Assembly, name: &str) -> SymbolValue {
+    assembly.symbols.iter().find(|symbol| symbol.name == name).unwrap().value
+}
+
+#[test]
+fn debug_information_leads_from_bytes_to_their_lines() {
+    let source = "SIZE = 6\nm macro\n move.w #\\1,d0 ; load\n endm\nmain m SIZE\n.a include b.i\n bss\nbuffer ds.b SIZE\n";
+    let assembly = build(source, Options::default());
+    let text = |span| str::from_utf8(assembly.sources.text(span)).unwrap();
+    let pieces: Vec<_> =
+        assembly.pieces.iter().map(|it| (it.hunk, it.offset, it.length, it.kind, text(it.span))).collect();
+    assert_eq!(
+        pieces,
+        [
+            (0, 0, 4, PieceKind::Instruction, "move.w #\\1,d0"),
+            (0, 4, 2, PieceKind::Instruction, "rts"),
+            (1, 0, 6, PieceKind::Space, "ds.b SIZE")
+        ]
+    );
+    let chain = |offset| {
+        let links = assembly.sources.chain(assembly.piece_at(0, offset).unwrap().span);
+        links.map(|(cause, span)| (cause, assembly.sources.locate(span).to_string())).collect::<Vec<_>>()
+    };
+    assert_eq!(chain(3), [(Cause::Macro, "a.s:5:6".into())]);
+    assert_eq!(chain(4), [(Cause::Include, "a.s:6:12".into())]);
+    assert_eq!(assembly.piece_at(0, 6), None);
+    assert_eq!(value(&assembly, "SIZE"), SymbolValue::Number(6));
+    assert_eq!(value(&assembly, "buffer"), SymbolValue::Address { hunk: 1, offset: 0 });
+    assert_eq!(
+        assembly.symbols.iter().find(|symbol| symbol.name == ".a").unwrap().parent.as_deref(),
+        Some("main")
+    );
+}
+
+const LABELS: &[&str] = &["", "", "", "", "a", "b:", ".c", "1$", "m", "\\1", "l\\@", "CARG", "__RS", "a\\.c"];
+const OPERANDS: &[&str] = &[
+    "",
+    "0",
+    "1",
+    "3",
+    "-1",
+    "300",
+    "$7fffffff",
+    "$80000000",
+    "1.5",
+    "a",
+    "b",
+    ".c",
+    "*",
+    "a-b",
+    "*-a",
+    "a*b",
+    "1/0",
+    "d0",
+    "a4",
+    "d0-d3",
+    "(a0)",
+    "#a",
+    "b(pc)",
+    "\"é\"",
+    "\"",
+    "<",
+    "(",
+    ")",
+    "b.i",
+    "bss",
+    "\\1",
+    "\\+",
+    "\\<a>",
+    "\\@@",
+    "\\",
+    "1 + 2",
+    "c-",
+    "l+",
+    "NARG",
+];
+
+fn line() -> impl Strategy<Value = String> {
+    let others = [
+        "m", "m", "macro", "endm", "dc.b", "dc.l", "ds.b", "dcb.l", "move.l", "bra", "jsr", "movem.l", "rts",
+        "",
+    ];
+    let operation = prop_oneof![
+        select(hunker_assembler::Directive::names().collect::<Vec<_>>()),
+        select(others.to_vec())
+    ];
+    (
+        select(LABELS),
+        operation,
+        proptest::collection::vec(select(OPERANDS), 0..3),
+        select(&[",", ",", ", ", " ", ""][..]),
+    )
+        .prop_map(|(label, operation, operands, comma)| {
+            format!("{label} {operation} {}\n", operands.join(comma))
+        })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn nonsense_gives_diagnostics_that_point_into_the_source(
+        body in proptest::collection::vec(line(), 0..3),
+        lines in proptest::collection::vec(line(), 0..8),
+        format in select(&[Format::Executable, Format::Object, Format::Binary][..]),
+        manner in select(&[Manner::Vasm, Manner::Devpac, Manner::PhxAss][..]),
+        [lax, line_debug, trim_zeros] in any::<[bool; 3]>(),
+    ) {
+        let mut options = Options { format, lax, line_debug, trim_zeros, listing: true, most_nesting: 6, most_passes: 20, ..Options::default() };
+        options.imitate(manner);
+        let assembly = build(&format!("m macro\n{} endm\n{}", body.concat(), lines.concat()), options);
+        for span in assembly.diagnostics.iter().filter_map(|diagnostic| diagnostic.span) {
+            prop_assert!(assembly.sources.file(span).text().get(span.range()).is_some());
+        }
+        if !assembly.failed() {
+            prop_assert!(assembly.listing(&ListingOptions::default()).starts_with(b"Sections:"));
+            prop_assert!(format == Format::Binary || hunker_hunk::read(&assembly.to_bytes()).is_ok());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_branch_lands_on_its_label(blocks in proptest::collection::vec((0..12usize, 1..70usize, any::<bool>()), 12)) {
+        let block = |(number, &(target, gap, aligns)): (usize, &(usize, usize, bool))| {
+            format!("l{number} bne l{target}\n ds.w {gap}\n cnop 0,{}\n", if aligns { 8 } else { 2 })
+        };
+        let assembly = build(&blocks.iter().enumerate().map(block).collect::<String>(), Options::default());
+        let offset = |number: usize| match value(&assembly, &format!("l{number}")) {
+            SymbolValue::Address { offset, .. } => offset as i32,
+            SymbolValue::Number(_) => unreachable!(),
+        };
+        for (number, &(target, ..)) in blocks.iter().enumerate() {
+            let distance = match assembly.hunks[0].data[offset(number) as usize..] {
+                [0x66, 0, high, low, ..] => i16::from_be_bytes([high, low]).into(),
+                [0x66, short, ..] => i32::from(short as i8),
+                _ => unreachable!(),
+            };
+            prop_assert_eq!(offset(number) + 2 + distance, offset(target));
+        }
+    }
+}
