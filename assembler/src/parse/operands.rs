@@ -36,6 +36,8 @@ struct Resolver<'a> {
     purpose: Purpose,
     /// The label that was made for `*`.
     pin: Option<SymbolId>,
+    /// Copies of equates, which are to keep the value that they have at this line.
+    copies: Vec<SymbolId>,
 }
 
 impl Names for Resolver<'_> {
@@ -48,7 +50,11 @@ impl Names for Resolver<'_> {
                 .update(BuiltIn::Line, Expr::Int(self.sources.file(line).line_number(line.start) as i32));
         }
         let register = self.symbols.register(id).filter(|_| self.purpose == Purpose::Instruction);
-        register.unwrap_or_else(|| Meaning::Value(self.symbols.expression(id)))
+        register.unwrap_or_else(|| {
+            let copy = self.symbols.copy_if_it_may_change(id);
+            self.copies.extend(copy);
+            Meaning::Value(self.symbols.expression(copy.unwrap_or(id)))
+        })
     }
 
     fn here(&mut self) -> Expr {
@@ -89,13 +95,25 @@ impl Assembler<'_> {
     ) -> Result<T, Problem> {
         let dialect = self.dialect();
         let (sources, line, bases) = (&self.sources, self.line.whole, &self.bases);
-        let mut names = Resolver { symbols: &mut self.symbols, sources, line, bases, purpose, pin: None };
+        let mut names = Resolver {
+            symbols: &mut self.symbols,
+            sources,
+            line,
+            bases,
+            purpose,
+            pin: None,
+            copies: Vec::new(),
+        };
         self.problems.clear();
         let result = grammar(
             &mut Parser { arena: &mut self.arena, names: &mut names, dialect, warnings: &mut self.problems },
             text,
         );
-        if let Some(pin) = names.pin {
+        let Resolver { pin, copies, .. } = names;
+        for copy in copies {
+            self.symbols.fold(copy, &mut self.arena);
+        }
+        if let Some(pin) = pin {
             self.place_label(pin);
         }
         result

@@ -131,6 +131,8 @@ impl Assembler<'_> {
         if !is_free && !(before & flags).contains(Flags::VARIABLE) {
             return self.redefined(id, span).fail();
         }
+        self.symbols.variable_used_early |=
+            flags.contains(Flags::VARIABLE) && before & (Flags::USED | Flags::VARIABLE) == Flags::USED;
         let entry = self.symbols.entry_mut(id);
         if !flags.contains(Flags::VARIABLE) {
             entry.flags -= Flags::BUILT_IN | Flags::VARIABLE;

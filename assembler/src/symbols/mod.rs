@@ -20,7 +20,7 @@ pub(crate) use values::Values;
 pub(crate) type Scope = Option<SymbolId>;
 
 bitflags! {
-    #[derive(Clone, Copy, Default)]
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
     pub(crate) struct Flags: u32 {
         /// It has its place in the order of first mention.
         const MENTIONED = 1;
@@ -121,6 +121,8 @@ pub(crate) struct SymbolTable {
     pub scope: SymbolId,
     pub common_sizes: FxHashMap<SymbolId, u32>,
     pub small_data: Vec<SectionId>,
+    /// Whether an expression used a `set` symbol before it was first set.
+    pub variable_used_early: bool,
     pub ignore_case: bool,
     pub local_prefix: Option<u8>,
 }
@@ -138,6 +140,7 @@ impl SymbolTable {
             scope: SymbolId(0),
             common_sizes: FxHashMap::default(),
             small_data: Vec::new(),
+            variable_used_early: false,
             ignore_case: options.ignore_case,
             local_prefix: options.local_prefix,
         };
@@ -231,6 +234,19 @@ impl SymbolTable {
                 Definition::Formula(self.formulas.len() as u32 - 1)
             }
         };
+    }
+
+    /// An equate that was written before a `set` symbol's first value follows that symbol, so each
+    /// use of it needs a copy of its own.
+    #[inline]
+    pub fn copy_if_it_may_change(&mut self, id: SymbolId) -> Option<SymbolId> {
+        let Definition::Formula(index) = self.entry(id).definition else { return None };
+        self.variable_used_early.then(|| {
+            let copy = self.anonymous();
+            self.entry_mut(copy).span = self.entry(id).span;
+            self.set(copy, self.formulas[index as usize].expr);
+            copy
+        })
     }
 
     /// Puts a label at an address, and says whether it was elsewhere before.

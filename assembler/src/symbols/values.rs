@@ -141,23 +141,22 @@ impl SymbolTable {
     /// Once every line is read, an equate that rests on no label is a constant, and the passes
     /// need not work it out again. Gives the equates that have no value.
     pub fn fold_formulas(&mut self, arena: &mut Arena) -> Vec<(SymbolId, Error)> {
-        let mut faults = Vec::new();
-        if self.formulas.is_empty() {
-            return faults;
-        }
-        for id in (0..self.entries.len() as u32).map(SymbolId) {
-            let Definition::Formula(_) = self.entry(id).definition else { continue };
-            let values = Values::new(self, arena);
-            match (values.value(id), values.grounds()) {
-                (Ok(value), Grounds { undefined: None, labels: false }) => {
-                    self.entry_mut(id).definition = Definition::Constant(arena.constant(value));
-                }
-                (Err(Error::Symbol(culprit)), _) if culprit == id => faults.push((id, Error::Symbol(id))),
-                (Err(Error::Symbol(_)), _) => {}
-                (Err(error), Grounds { undefined: None, labels: false }) => faults.push((id, error)),
-                _ => {}
+        let symbols = if self.formulas.is_empty() { 0 } else { self.entries.len() as u32 };
+        (0..symbols).map(SymbolId).filter_map(|id| Some((id, self.fold(id, arena)?))).collect()
+    }
+
+    /// Makes a constant of an equate that rests on no label. Gives the fault, if it is its own.
+    pub fn fold(&mut self, id: SymbolId, arena: &mut Arena) -> Option<Error> {
+        let Definition::Formula(_) = self.entry(id).definition else { return None };
+        let values = Values::new(self, arena);
+        match (values.value(id), values.grounds()) {
+            (Err(Error::Symbol(culprit)), _) => (culprit == id).then_some(Error::Symbol(id)),
+            (Err(error), Grounds { undefined: None, labels: false }) => Some(error),
+            (Ok(value), Grounds { undefined: None, labels: false }) => {
+                self.entry_mut(id).definition = Definition::Constant(arena.constant(value));
+                None
             }
+            _ => None,
         }
-        faults
     }
 }

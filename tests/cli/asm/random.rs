@@ -53,7 +53,7 @@ const FLAGS: &[&str] = &[
 
 fn line() -> impl Strategy<Value = String> {
     let numbers = select(&[0, 1, 8, 9, -1, 127, 128, -128, 254, 32767, 32768, -32768, 65536][..]);
-    (select(LINES), [0..LABELS, 0..LABELS], numbers, 55..66).prop_map(|(line, mut labels, number, gap)| {
+    (select(LINES), [0..LABELS, 0..LABELS], numbers, 55..66u32).prop_map(|(line, mut labels, number, gap)| {
         let fill = |word: &str| match word.trim_end_matches(|next: char| !next.is_alphabetic()) {
             "L" => {
                 labels.reverse();
