@@ -49,8 +49,8 @@ impl Size {
         }
     }
 
-    /// Appends a number that may be signed or unsigned. If it is `checked` and does not fit, the
-    /// error is the message.
+    /// Appends a number that may be signed or unsigned. One that does not fit is cut, and if it is
+    /// `checked`, the error is the message.
     #[inline]
     pub fn store(self, value: Value, checked: bool, out: &mut Vec<u8>) -> Result<(), String> {
         match (self, value) {
@@ -79,13 +79,13 @@ impl Size {
             return Ok(());
         }
         let number = value.number();
+        out.extend_from_slice(&value.wide().unwrap_or(number.into()).to_be_bytes()[16 - bytes..]);
         if bytes < 4 && checked {
             let (least, most) = (-1 << (bytes * 8 - 1), (1 << (bytes * 8)) - 1);
             if !(least..=most).contains(&number) {
                 return Err(format!("{number} does not fit in {unit}, which holds {least} to {most}"));
             }
         }
-        out.extend_from_slice(&value.wide().unwrap_or(number.into()).to_be_bytes()[16 - bytes..]);
         Ok(())
     }
 }

@@ -21,29 +21,24 @@ const LONGEST_LINE: usize = 400;
 /// The links of a chain of macro calls and includes that are shown at each of its ends.
 const CHAIN_ENDS: usize = 4;
 
-/// One diagnostic as plain text.
+/// One diagnostic as text, in colour if standard error is a terminal.
 pub fn render(sources: &Sources, diagnostic: &Diagnostic) -> String {
     render_all(sources, std::slice::from_ref(diagnostic))
 }
 
-/// Diagnostics as plain text.
+/// The same for several.
 pub fn render_all(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
-    let mut buffer = Buffer::no_color();
+    let colours = if io::stderr().is_terminal() { ColorChoice::Auto } else { ColorChoice::Never };
+    let mut buffer = BufferWriter::stderr(colours).buffer();
     Texts::new(sources).write(&mut buffer, diagnostics);
     String::from_utf8_lossy(buffer.as_slice()).into_owned()
 }
 
-/// Writes to standard error, in colour if that is a terminal.
+/// Writes to standard error.
 pub fn print(sources: &Sources, diagnostics: &[Diagnostic]) {
-    if diagnostics.is_empty() {
-        return;
+    if !diagnostics.is_empty() {
+        say(&render_all(sources, diagnostics));
     }
-    let colours = if io::stderr().is_terminal() { ColorChoice::Auto } else { ColorChoice::Never };
-    let stderr = BufferWriter::stderr(colours);
-    let mut buffer = stderr.buffer();
-    Texts::new(sources).write(&mut buffer, diagnostics);
-    // Nothing more can be said when standard error itself is closed.
-    let _ = stderr.print(&buffer);
 }
 
 /// Prints the errors that end a command.

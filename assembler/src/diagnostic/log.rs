@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Diagnostic, Kind, Level, Severity};
+use crate::fields::skip_blanks;
 use crate::isa::{Problem, ProblemKind};
 use crate::options::{Options, Warnings};
 use crate::source::{Sources, Span};
@@ -87,6 +88,9 @@ impl Log {
                 diagnostic.severity = Severity::Error;
                 diagnostic = diagnostic.note("`-wfail` makes this warning an error");
             }
+        }
+        for span in diagnostic.span.iter_mut().chain(diagnostic.related.iter_mut().map(|(span, _)| span)) {
+            span.start += skip_blanks(sources.text(*span), 0) as u32;
         }
         let is_error = diagnostic.severity == Severity::Error;
         if let Some(span) = diagnostic.span {

@@ -4,14 +4,23 @@ use hunker_hunk::Kind as SectionKind;
 
 use crate::assembly::PieceKind;
 use crate::datum::Size;
-use crate::diagnostic::{Kind, Outcome};
+use crate::diagnostic::{Diagnostic, Kind, Outcome, Severity};
 use crate::expr::{Binary, Expr};
 use crate::fields::Statement;
 use crate::limits;
 use crate::parse::{Assembler, Here};
 use crate::section::{Content, Count, Space};
+use crate::source::Span;
 use crate::symbols::Values;
 use crate::syntax::{Domain, unquote};
+
+impl Assembler<'_> {
+    pub(crate) fn out_of_range(&self, span: Span, message: String) -> Diagnostic {
+        let severity =
+            if self.options.target.warns_of_ranges() { Severity::Warning } else { Severity::Error };
+        Diagnostic { severity, ..Kind::DataRange.at(span, message) }
+    }
+}
 
 /// `dc`
 pub(super) fn constants(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
@@ -87,7 +96,10 @@ fn datum(assembler: &mut Assembler, statement: &mut Statement, size: Size, relat
     let checked = assembler.options.target.checks_ranges();
     if let Some(number) = assembler.arena.as_constant(value) {
         let stored = assembler.section().write(|out| size.store(number, checked, out));
-        return stored.or_else(|why| Kind::DataRange.at(span(assembler), why).fail());
+        if let Err(why) = stored {
+            assembler.report(assembler.out_of_range(span(assembler), why));
+        }
+        return Ok(());
     }
     let datum = Content::Datum { value, size, checked, span: span(assembler) };
     assembler.section().push(datum, size.bytes().into());

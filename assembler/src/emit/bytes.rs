@@ -194,7 +194,7 @@ impl Assembler<'_> {
                 return Kind::Relocation.at(span, message).note(note).fail();
             }
         };
-        size.store(value, checked, &mut code.bytes).or_else(|why| Kind::DataRange.at(span, why).fail())
+        size.store(value, checked, &mut code.bytes).or_else(|why| self.out_of_range(span, why).fail())
     }
 
     fn fill_space(&mut self, space: &Space, size: i32, filling: &mut Filling, code: &mut Code) -> Outcome {

@@ -164,9 +164,8 @@ pub(crate) fn define(assembler: &mut Assembler, statement: &mut Statement) -> Ou
         Mnemonic::find(name).is_some_and(|mnemonic| mnemonic.exists_on(&assembler.options.target));
     if is_instruction || Directive::find(name, None, assembler.options.manner, false).is_some() {
         let what = if is_instruction { "an instruction" } else { "a directive" };
-        return Kind::MacroIgnored
-            .at(span, format_args!("{} is {what}, so this macro is ignored", quoted(name)))
-            .fail();
+        let message = format_args!("{} is {what}, so this macro would never be called", quoted(name));
+        return Kind::MacroIgnored.at(span, message).help("give it another name").fail();
     }
     let hidden = !assembler.options.debug_macros;
     let new = Macro { file: block.file, body: block.body.start..block.last_line, span, hidden };

@@ -56,3 +56,10 @@ pub fn build(source: &Path, flags: &[impl AsRef<OsStr>], base: &Path) -> Outcome
     }
     Ok(assembly)
 }
+
+/// The same as [`build`], but prints the diagnostics, and fails if any is an error.
+pub fn load(source: &Path, flags: &[impl AsRef<OsStr>], base: &Path) -> Outcome<Assembly> {
+    let assembly = build(source, flags, base)?;
+    report::print(&assembly.sources, &assembly.diagnostics);
+    if assembly.failed() { Err(Failure::REPORTED) } else { Ok(assembly) }
+}

@@ -90,7 +90,7 @@ fn printing_waits_for_final_values() {
 
 #[test]
 fn a_listing_shows_bytes_cycles_and_symbols() {
-    let source = "COUNT = 3\nUNUSED = 4\nload macro\n moveq #\\1,d0\n endm\nstart: load COUNT\n.wait dbf d0,.wait\n \
+    let source = "COUNT = 3\nUNUSED = 4\nput macro\n moveq #\\1,d0\n endm\nstart: put COUNT\n.wait dbf d0,.wait\n \
         include more.i\n nolist\n nop\n list\n data\ntext: dc.b \"a long message\",0\n ds.w 10\n";
     let project = Project::new().with("a.s", source).with("more.i", " rts ; done\n");
     project.hunker("asm -L a.lst -Lcycles a.s").succeeds();
