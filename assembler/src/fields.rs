@@ -202,7 +202,7 @@ pub(crate) struct Statement<'a> {
 
 impl<'a> Statement<'a> {
     /// A label starts in the first column, or ends with a colon.
-    #[inline]
+    #[inline(always)]
     pub fn split(text: &'a [u8], rules: Rules) -> Self {
         let start = skip_blanks(text, 0);
         let mut statement = Self { text, label: None, operation: 0..0, size: None, at: start, rules };

@@ -44,11 +44,12 @@ impl Counter {
             None => Address { offset: self.start.offset.wrapping_add(self.offset), ..self.start },
         };
     }
+}
 
-    #[inline]
-    pub fn padding_to(&self, multiple: u32) -> i32 {
-        ((multiple - self.here.offset as u32 % multiple) % multiple) as i32
-    }
+/// The bytes from an address up to the next multiple.
+#[inline]
+pub(crate) fn padding(address: i32, multiple: u32) -> i32 {
+    ((multiple - address as u32 % multiple) % multiple) as i32
 }
 
 /// How many units a block of space has.

@@ -9,7 +9,7 @@ use crate::expr::{SectionId, SymbolId};
 use crate::fields::Statement;
 use crate::options::{Format, Options};
 use crate::parse::Assembler;
-use crate::section::{Content, Item, Mark, Placement, Section};
+use crate::section::{Content, Item, Mark, Placement, Section, padding};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -128,7 +128,7 @@ impl Assembler<'_> {
             |item: &mut Item| matches!(item.content, Content::Label(id) if Some(id) == line_label);
         let moved = section.items.pop_if(is_line_label).and(line_label);
         let fill = if moved.is_some() { 0 } else { fill };
-        section.push(Content::Align { multiple, fill }, section.counter.padding_to(multiple));
+        section.push(Content::Align { multiple, fill }, padding(section.counter.here.offset, multiple));
         section.parity_known = multiple.is_multiple_of(2) || multiple == 1 && section.parity_known;
         if let Some(label) = moved {
             self.place_label(label);
