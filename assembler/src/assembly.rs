@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hunker_hunk::{Executable, Hunk, Name, Unit, WriteOptions};
+use hunker_hunk::{Executable, Hunk, Kind, Name, Unit, WriteOptions};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::listing::Transcript;
@@ -44,9 +44,14 @@ impl Assembly {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// The program, for a loader.
+    /// The program, for a loader. Its code is padded as in the file, since a program can read that.
     pub fn executable(&self) -> Executable {
-        Executable { hunks: self.hunks.clone() }
+        let mut hunks = self.hunks.clone();
+        for hunk in hunks.iter_mut().filter(|hunk| hunk.kind == Kind::Code && hunk.data.len() % 4 == 2) {
+            hunk.data.extend(self.encoding.code_padding.to_be_bytes());
+            hunk.size = hunk.size.max(hunk.data.len() as u32);
+        }
+        Executable { hunks }
     }
 
     /// The output file.

@@ -106,6 +106,8 @@ pub struct Options {
     pub letter_arguments: bool,
     /// The first character of local labels: `.`, or `_` with `-localu`, or none with `-nolocpfx`.
     pub local_prefix: Option<u8>,
+    /// `-chklabels`
+    pub check_labels: bool,
     /// `-regsymredef`
     pub redefine_registers: bool,
     /// `-x`: in an object file, an undefined symbol is an error unless `xref` names it.
@@ -160,6 +162,7 @@ impl Default for Options {
             align_instructions: true,
             letter_arguments: false,
             local_prefix: Some(b'.'),
+            check_labels: false,
             redefine_registers: false,
             explicit_imports: false,
             cnop_fill: NOP,

@@ -46,6 +46,19 @@ fn debug_information_leads_from_bytes_to_their_lines() {
     );
 }
 
+#[test]
+fn the_executable_in_memory_is_the_one_in_the_file() {
+    let assembly = build(" rts", Options::default());
+    assert_eq!(assembly.executable().hunks[0].data, hunker_hunk::read_executable(&assembly.to_bytes()).unwrap().hunks[0].data);
+}
+
+#[test]
+fn a_section_that_runs_out_of_passes_is_settled_another_way() {
+    let source: String = (0..3000).map(|number| format!(" bne l{number}\n nop\nl{number}\n")).collect();
+    let assembly = build(&source, Options { most_passes: 10, ..Options::default() });
+    assert_eq!(assembly.hunks[0].data, [0x66, 0x02, 0x4e, 0x71].repeat(3000));
+}
+
 const LABELS: &[&str] = &["", "", "", "", "a", "b:", ".c", "1$", "m", "\\1", "l\\@", "CARG", "__RS", "a\\.c"];
 const OPERANDS: &[&str] = &[
     "",

@@ -69,6 +69,7 @@ kinds! {
     MacroRedefined "macro-redefined" Warning vasm 89 "A macro is defined again",
     MissingExport "missing-export" Warning vasm 87 "`xdef` names a symbol that is never defined",
     SectionLabel "section-label" Warning vasm 84 "A label on a `section` line marks a place in the new section",
+    LabelName "label-name" Warning vasm 40 "Under `-chklabels`, a label has the name of an instruction, directive or macro",
     TrailingText "trailing-text" Warning vasm 1007 "Under `-spaces`, text after the operands is taken for a comment",
     NoEffect "no-effect" Warning vasm 1012 "A directive or option is accepted but does nothing",
     OddRelocation "odd-relocation" Warning vasm 3023 "An address is stored at an odd offset, where a 68000 cannot relocate it",

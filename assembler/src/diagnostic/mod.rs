@@ -112,11 +112,14 @@ impl Diagnostic {
 /// The candidate that `word` is most likely a misspelling of, if any is close. Case is free.
 pub fn nearest<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
     const LONGEST_NAME: usize = 100;
-    let allowed = (word.len() / 3).clamp(1, 3);
+    // One edit changes at most two members of the set of characters, which is quick to compare.
+    let characters = |name: &str| name.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64));
+    let (allowed, own) = ((word.len() / 3).clamp(1, 3), characters(word));
     let word = word.to_ascii_lowercase();
     candidates
         .into_iter()
         .filter(|name| word.len() <= LONGEST_NAME && name.as_ref().len().abs_diff(word.len()) <= allowed)
+        .filter(|name| (characters(name.as_ref()) ^ own).count_ones() as usize <= 2 * allowed)
         .map(|name| (strsim::osa_distance(&word, &name.as_ref().to_ascii_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed && *distance < word.len())
         .min_by_key(|(distance, _)| *distance)

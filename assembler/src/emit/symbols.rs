@@ -14,7 +14,7 @@ use crate::source::Span;
 use crate::symbols::{Definition, Flags, Values};
 
 /// Looking for a likely name takes a walk through all symbols, so this bounds the steps in all.
-const MOST_COMPARISONS: usize = 5_000_000;
+const MOST_COMPARISONS: usize = 1_000_000;
 
 impl Assembler<'_> {
     /// An object file can export a constant only from a hunk, and declare a common symbol only by using it.

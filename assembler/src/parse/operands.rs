@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Kind, Outcome, quoted};
 use crate::expr::{Address, Base, Error, Expr, SectionId, SymbolId, Value};
 use crate::fields::{Reach, Statement, is_blank};
 use crate::isa::{At, Problem};
+use crate::options::Manner;
 use crate::parse::Assembler;
 use crate::source::{Sources, Span};
 use crate::symbols::{BuiltIn, Flags, SymbolTable, Values};
@@ -79,7 +80,7 @@ impl Assembler<'_> {
     pub(super) fn dialect(&self) -> Dialect {
         Dialect {
             dots_in_names: self.options.dots_in_names,
-            marks_in_names: self.options.manner == crate::Manner::Devpac,
+            marks_in_names: self.options.manner == Manner::Devpac,
             escapes: self.options.escapes,
             unsigned_shift: self.options.unsigned_shift,
             lax: self.options.lax,

@@ -97,6 +97,10 @@ impl Assembler<'_> {
         }
         self.claim(id, label.name.clone(), label.flags())?;
         self.place_line_label(id);
+        if self.options.check_labels && self.is_operation(self.symbols.name(id)) {
+            let message = format_args!("{} is also the name of an operation", quoted(self.symbols.name(id)));
+            self.report(Kind::LabelName.at(self.line.span(label.name.clone()), message));
+        }
         Ok(())
     }
 
@@ -162,12 +166,14 @@ impl Assembler<'_> {
     pub(super) fn unindented<'a>(&self, statement: &Statement<'a>) -> Option<&'a [u8]> {
         let label = statement.label.as_ref().filter(|label| label.colons == 0)?;
         let name = statement.text[label.name.clone()].split(|&byte| byte == b'.').next()?;
-        let is_known = |name| {
-            Directive::find(name, None, self.options.manner, false).is_some()
-                || self.find_macro(name).is_some()
-                || Mnemonic::find(name).is_some()
-        };
-        (is_known(name) && !statement.has_no_operation() && !is_known(statement.name())).then_some(name)
+        let is_stray = self.is_operation(name) && !statement.has_no_operation();
+        (is_stray && !self.is_operation(statement.name())).then_some(name)
+    }
+
+    fn is_operation(&self, name: &[u8]) -> bool {
+        Directive::find(name, None, self.options.manner, false).is_some()
+            || self.find_macro(name).is_some()
+            || Mnemonic::find(name).is_some()
     }
 
     #[cold]
@@ -191,8 +197,8 @@ impl Assembler<'_> {
         if let Some(advice) = Directive::why_not(name, statement.size, self.options.manner) {
             return error.note(advice);
         }
-        let known = Directive::names().chain(Mnemonic::all().map(|(name, _)| name)).map(String::from);
-        let like = nearest(&readable(name), self.macros.names().map(readable).chain(known));
+        let known = Directive::names().chain(Mnemonic::all().map(|(name, _)| name));
+        let like = nearest(&readable(name), self.macros.names().filter_map(|name| str::from_utf8(name).ok()).chain(known.map(|name| name as &str)));
         let mut next = Statement::split(text, self.rules);
         next.read_operation();
         let next_is_known = Directive::find(next.name(), next.size, Manner::Vasm, true).is_some()
