@@ -4,7 +4,7 @@ use hunker_hunk::{Kind, Memory};
 
 use crate::assembly::PieceKind;
 use crate::datum::Size;
-use crate::expr::{Address, Base, Expr, SectionId, SymbolId};
+use crate::expr::{Address, Base, Expr, SectionId, SymbolId, Value};
 use crate::isa::Instruction;
 use crate::source::Span;
 use crate::symbols::Values;
@@ -71,9 +71,10 @@ pub(crate) struct Space {
 }
 
 impl Space {
-    /// Its size with the symbols as they are, which in an early pass may be negative.
+    /// Its size with the symbols as they are, and zero for any that is not defined yet. So until
+    /// the last pass, it may be negative.
     pub fn measure(&self, counter: &Counter, values: &Values) -> i32 {
-        let number = |expr| values.evaluate(expr, counter.here).ok().and_then(|value| value.absolute());
+        let number = |expr| values.evaluate(expr, counter.here).ok().map(Value::number);
         match self.count {
             Count::Units(count) => number(count).unwrap_or(0).saturating_mul(self.size.bytes().into()),
             Count::UpTo(offset) => number(offset).map_or(0, |offset| offset.wrapping_sub(counter.offset)),

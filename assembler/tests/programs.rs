@@ -49,7 +49,10 @@ fn debug_information_leads_from_bytes_to_their_lines() {
 #[test]
 fn the_executable_in_memory_is_the_one_in_the_file() {
     let assembly = build(" rts", Options::default());
-    assert_eq!(assembly.executable().hunks[0].data, hunker_hunk::read_executable(&assembly.to_bytes()).unwrap().hunks[0].data);
+    assert_eq!(
+        assembly.executable().hunks[0].data,
+        hunker_hunk::read_executable(&assembly.to_bytes()).unwrap().hunks[0].data
+    );
 }
 
 #[test]

@@ -113,7 +113,8 @@ impl Diagnostic {
 pub fn nearest<T: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
     const LONGEST_NAME: usize = 100;
     // One edit changes at most two members of the set of characters, which is quick to compare.
-    let characters = |name: &str| name.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64));
+    let characters =
+        |name: &str| name.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_uppercase() % 64));
     let (allowed, own) = ((word.len() / 3).clamp(1, 3), characters(word));
     let word = word.to_ascii_lowercase();
     candidates

@@ -81,6 +81,23 @@ impl Assembler<'_> {
         Ok(())
     }
 
+    /// Within a section, vasm's `opt o-` leaves the optimisations of operands on until the next
+    /// section. So from there on, the options are kept to be set again.
+    fn target_option(&mut self, option: &[u8]) -> bool {
+        const OF_INSTRUCTIONS: [&str; 9] = ["o1-", "o4-", "o5-", "o7-", "o10-", "o11-", "o12-", "of-", "og-"];
+        let waits = option.eq_ignore_ascii_case(b"o-") && self.sections.current.is_some();
+        let names_cpu = option.contains(&b'=');
+        if waits || !self.extras.waiting_options.is_empty() && !names_cpu {
+            self.extras.waiting_options.push(option.into());
+        }
+        let target = &mut self.options.target;
+        if waits {
+            OF_INSTRUCTIONS.iter().all(|part| target.opt(part.as_bytes()))
+        } else {
+            target.opt(option)
+        }
+    }
+
     /// The options of `opt` that are not the target's. False if it is none of them.
     fn general_option(&mut self, option: &[u8]) -> bool {
         let (name, on) = match option {
@@ -162,7 +179,7 @@ pub(super) fn options(assembler: &mut Assembler, statement: &mut Statement) -> O
     loop {
         let start = statement.at;
         let option = statement.word();
-        let is_known = assembler.options.target.opt(option)
+        let is_known = assembler.target_option(option)
             || assembler.options.manner != Manner::PhxAss
                 && assembler.general_option(&option.to_ascii_lowercase());
         if !is_known {

@@ -52,11 +52,15 @@ impl Offsets {
         }
     }
 
+    /// As in vasm, the frame counter goes down to the next even offset even if it is at one.
     fn aligned(self, assembler: &mut Assembler) -> Result<Expr, Error> {
         let offset = self.get(assembler);
-        let raised =
-            assembler.arena.binary(Binary::Add, offset, Expr::Int((self == Self::Structure).into()))?;
-        assembler.arena.binary(Binary::And, raised, Expr::Int(!1))
+        let moved = assembler.arena.binary(
+            Binary::Add,
+            offset,
+            Expr::Int(if self == Self::Frame { -1 } else { 1 }),
+        )?;
+        assembler.arena.binary(Binary::And, moved, Expr::Int(!1))
     }
 }
 

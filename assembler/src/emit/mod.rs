@@ -14,7 +14,7 @@ use hunker_hunk::{Hunk, Kind as SectionKind};
 use crate::assembly::{Assembly, Piece};
 use crate::diagnostic::{Kind, Outcome, quoted};
 use crate::expr::SectionId;
-use crate::options::Format;
+use crate::options::{DebugSymbols, Format};
 use crate::parse::Assembler;
 use crate::section::{Content, Mark, Placement, Section};
 use crate::{layout, limits};
@@ -100,7 +100,9 @@ impl Assembler<'_> {
             let address = section.start().here.offset as u32;
             let (mut hunk, placed) = self.fill(section, &output.hunk_of);
             let Some(number) = output.hunk_of[index] else { continue };
-            self.add_lines(&mut hunk, SectionId(index as u32), &placed);
+            if self.options.debug_symbols != DebugSymbols::None {
+                self.add_lines(&mut hunk, SectionId(index as u32), &placed);
+            }
             for Placed { mark, offset, length } in placed.into_iter().filter(|placed| placed.length > 0) {
                 let piece = Piece { hunk: number, offset, length, kind: mark.kind, span: mark.span };
                 self.transcript.fill_row(mark.row, piece, mark.unit);

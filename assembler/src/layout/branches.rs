@@ -11,7 +11,11 @@ use crate::section::{Content, Placement, Section, padding};
 #[derive(Clone, Copy)]
 enum Rule {
     /// Its label lies `gap` bytes past the end of node `after`, counted from 1.
-    Branch { relaxer: Relaxer, after: u32, gap: i32 },
+    Branch {
+        relaxer: Relaxer,
+        after: u32,
+        gap: i32,
+    },
     Align(u32),
 }
 

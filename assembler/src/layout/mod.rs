@@ -42,7 +42,12 @@ impl Changes {
 }
 
 /// Lays all sections out. The error is the index of a section that does not settle.
-pub(crate) fn settle(sections: &mut [Section], symbols: &mut SymbolTable, arena: &Arena, most_passes: u32) -> Result<(), usize> {
+pub(crate) fn settle(
+    sections: &mut [Section],
+    symbols: &mut SymbolTable,
+    arena: &Arena,
+    most_passes: u32,
+) -> Result<(), usize> {
     let mut routes: Vec<Route> = sections.iter().map(Route::through).collect();
     // A size may depend on another section's labels, so all must be seen to hold after any change.
     let (count, mut unchanged) = (sections.len(), 0);
@@ -50,7 +55,8 @@ pub(crate) fn settle(sections: &mut [Section], symbols: &mut SymbolTable, arena:
     while unchanged < count
         && let Some((turn, index)) = turns.next()
     {
-        let mut passes = Passes { route: &mut routes[index], section: &mut sections[index], symbols, arena, made: 0 };
+        let mut passes =
+            Passes { route: &mut routes[index], section: &mut sections[index], symbols, arena, made: 0 };
         let settled = passes.as_vasm(most_passes) || passes.all_at_once(most_passes);
         if !settled || turn / count >= most_passes as usize {
             return Err(index);
@@ -90,8 +96,8 @@ impl Passes<'_> {
             self.pass(Pace::LabelsOnly);
         }
         // With more changes to make than passes left, vasm cannot finish.
-        let has_time = last.resized < most.saturating_sub(self.made);
-        while last.any() && has_time && self.made + 1 < most {
+        let has_time = last.any() && self.pass(Pace::Rehearsal).resized < most.saturating_sub(self.made);
+        while has_time && last.any() && self.made + 1 < most {
             last = self.pass(Pace::Careful);
             self.made += 1;
         }

@@ -18,6 +18,8 @@ pub(super) enum Pace {
     /// All, but nothing moves until the next pass.
     AllAtOnce,
     LabelsOnly,
+    /// None, but those that want to change are counted.
+    Rehearsal,
 }
 
 pub(super) struct Step {
@@ -53,7 +55,13 @@ impl Route {
         Self { steps, tail: gap.wrapping_add(section.bytes.len() as i32 - known as i32) }
     }
 
-    pub fn pass(&mut self, section: &mut Section, symbols: &mut SymbolTable, arena: &Arena, pace: Pace) -> Changes {
+    pub fn pass(
+        &mut self,
+        section: &mut Section,
+        symbols: &mut SymbolTable,
+        arena: &Arena,
+        pace: Pace,
+    ) -> Changes {
         let mut counter = section.start();
         let mut changes = Changes::default();
         // The bytes of steps that were just dropped, which join the next gap.
@@ -62,7 +70,11 @@ impl Route {
             counter.advance(step.gap);
             step.gap = step.gap.wrapping_add(std::mem::take(&mut dropped));
             let item = &mut section.items[step.item as usize];
-            let may_resize = pace != Pace::LabelsOnly && !(pace == Pace::Careful && changes.any());
+            let may_resize = match pace {
+                Pace::Bold | Pace::AllAtOnce => true,
+                Pace::Careful => !changes.any(),
+                Pace::LabelsOnly | Pace::Rehearsal => false,
+            };
             let (mut size, mut settled) = (item.size, false);
             match &item.content {
                 Content::Label(label) => changes.moved |= symbols.place(*label, counter.here),
@@ -71,7 +83,16 @@ impl Route {
                     size = padding(counter.here.offset, *multiple);
                     item.size = size;
                 }
-                Content::Space(space) if pace != Pace::LabelsOnly => size = space.measure(&counter, &Values::new(symbols, arena)),
+                Content::Space(space) if may_resize || pace == Pace::Careful => {
+                    size = space.measure(&counter, &Values::new(symbols, arena))
+                }
+                Content::Instruction(index) if pace == Pace::Rehearsal => {
+                    let mut copy = section.instructions[*index as usize].instruction.clone();
+                    changes.note(
+                        size,
+                        copy.length(&Values::new(symbols, arena).place(counter.here), false).bytes.into(),
+                    );
+                }
                 Content::Instruction(index) if may_resize => {
                     let values = Values::new(symbols, arena);
                     let instruction = &mut section.instructions[*index as usize].instruction;

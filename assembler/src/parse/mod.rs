@@ -72,6 +72,8 @@ pub(crate) struct Extras {
     pub output_name: Option<PathBuf>,
     /// `opt x+`
     pub strip_symbols: bool,
+    /// Options of `opt` that take full effect in the next section.
+    pub waiting_options: Vec<Vec<u8>>,
     /// The register of the last `near`.
     pub small_data_register: Option<u8>,
     /// From `dsource` and `debug`: a compiler's own file, and where each of its lines starts.

@@ -198,7 +198,13 @@ impl Assembler<'_> {
             return error.note(advice);
         }
         let known = Directive::names().chain(Mnemonic::all().map(|(name, _)| name));
-        let like = nearest(&readable(name), self.macros.names().filter_map(|name| str::from_utf8(name).ok()).chain(known.map(|name| name as &str)));
+        let like = nearest(
+            &readable(name),
+            self.macros
+                .names()
+                .filter_map(|name| str::from_utf8(name).ok())
+                .chain(known.map(|name| name as &str)),
+        );
         let mut next = Statement::split(text, self.rules);
         next.read_operation();
         let next_is_known = Directive::find(next.name(), next.size, Manner::Vasm, true).is_some()
