@@ -112,7 +112,10 @@ impl Assembler<'_> {
         }
         self.expander.argument_text.extend_from_slice(&text[start..end]);
         statement.at = end;
-        self.doubt_dropped_value(statement, start + usize::from(text.get(start) == Some(&b'#')));
+        // An argument need not be a value, and the system includes have `LABEL fh_SIZEOF * FileHandle`.
+        if !matches!(text[end..], [b' ', b'*', b' ', letter, ..] if letter.is_ascii_alphabetic()) {
+            self.doubt_dropped_value(statement, start + usize::from(text.get(start) == Some(&b'#')));
+        }
         statement.comma()
     }
 

@@ -75,6 +75,7 @@ fn comments_and_labels_that_only_look_like_code_are_left_alone() {
         " dc.w 1 ***",
         "rts\n bra rts",
         "nop:",
+        "m macro\n\\1 = 1\n endm\n m a\n m b * a",
         "main nop\n bra *\n bra main",
         "end\nclr",
     ] {
