@@ -21,9 +21,11 @@ pub(super) fn set(assembler: &mut Assembler, statement: &mut Statement) -> Outco
 
 #[inline]
 fn assign(assembler: &mut Assembler, statement: &mut Statement, domain: Domain, flags: Flags) -> Outcome {
+    let doubts = assembler.doubts_so_far();
     let value = assembler.expression(statement, domain, Here::Pinned);
     // A symbol with a faulty value still gets one, so that its uses are not reported too.
     assembler.define_label(statement, value.as_ref().map_or(Expr::Int(1), |value| *value), flags)?;
+    assembler.pass_doubts_to_equate(statement, doubts);
     value.map(|_| assembler.no_more_operands(statement))
 }
 

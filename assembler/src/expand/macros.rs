@@ -8,7 +8,7 @@ use super::{Expander, Frame, Role};
 use crate::diagnostic::{Kind, Outcome, quoted};
 use crate::directive::Directive;
 use crate::expr::Expr;
-use crate::fields::{Reach, Statement, skip_string};
+use crate::fields::{Reach, Statement, skip_blanks, skip_string};
 use crate::isa::Mnemonic;
 use crate::options::Manner;
 use crate::parse::Assembler;
@@ -113,7 +113,9 @@ impl Assembler<'_> {
         self.expander.argument_text.extend_from_slice(&text[start..end]);
         statement.at = end;
         // An argument need not be a value, and the system includes have `LABEL fh_SIZEOF * FileHandle`.
-        if !matches!(text[end..], [b' ', b'*', b' ', letter, ..] if letter.is_ascii_alphabetic()) {
+        let is_comment = text[end..].starts_with(b" *")
+            && text.get(skip_blanks(text, end + 2)).is_some_and(u8::is_ascii_alphabetic);
+        if !is_comment {
             self.doubt_dropped_value(statement, start + usize::from(text.get(start) == Some(&b'#')));
         }
         statement.comma()

@@ -3,6 +3,10 @@
 //! Real sources do have comments such as `* 3` and labels such as `rts`. So a line is refused only if
 //! the other reading is valid too, which is often not known until the end of the source.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::{Diagnostic, Kind, quoted};
 use crate::directive::{Action, Directive};
 use crate::expr::{Arena, Expr, SymbolId};
@@ -21,8 +25,19 @@ type Accepts<'a> = &'a dyn Fn(&mut Parser, &[u8]) -> bool;
 pub(super) struct Doubts {
     /// Each holds if all of its names, read in its scope, turn out to be symbols.
     comments: Vec<(Diagnostic, SymbolId, Vec<Vec<u8>>)>,
+    /// In the order of their definitions.
+    equates: Vec<DoubtedEquate>,
     /// Each holds if nothing turns out to use its label.
     labels: Vec<(Diagnostic, SymbolId)>,
+}
+
+/// The system includes have lines such as `A EQU B + 7`, which do no harm until `A` is used.
+struct DoubtedEquate {
+    symbol: SymbolId,
+    /// The doubts about its own line.
+    comments: Range<usize>,
+    /// The doubted equates that it is made of.
+    parts: Vec<SymbolId>,
 }
 
 /// Resolves names without entering them, which would change the order of symbols.
@@ -106,6 +121,29 @@ impl Assembler<'_> {
         self.doubts.comments.push((diagnostic, self.symbols.scope, names));
     }
 
+    /// How many lines, and how many uses of symbols, are doubted.
+    #[inline]
+    pub(crate) fn doubts_so_far(&self) -> (usize, usize) {
+        (self.doubts.comments.len(), self.symbols.doubted_uses.len())
+    }
+
+    /// Lets the doubts since `before` wait until something uses the line's label.
+    #[inline]
+    pub(crate) fn pass_doubts_to_equate(&mut self, statement: &Statement, before: (usize, usize)) {
+        if self.doubts_so_far() != before
+            && let Some(symbol) = statement
+                .label
+                .as_ref()
+                .and_then(|label| self.symbols.find(&statement.text[label.name.clone()]))
+            && !self.symbols.entry(symbol).flags.contains(Flags::USED)
+        {
+            self.symbols.entry_mut(symbol).flags |= Flags::DOUBTED;
+            let (comments, parts) =
+                (before.0..self.doubts.comments.len(), self.symbols.doubted_uses.split_off(before.1));
+            self.doubts.equates.push(DoubtedEquate { symbol, comments, parts });
+        }
+    }
+
     /// `elseif` is only another name for `else`.
     pub(crate) fn doubt_condition_after_else(&mut self, statement: &Statement) {
         let word = statement.next_word();
@@ -157,8 +195,19 @@ impl Assembler<'_> {
     }
 
     pub(super) fn settle_doubts(&mut self) {
-        let Doubts { comments, labels } = std::mem::take(&mut self.doubts);
-        for (diagnostic, scope, names) in comments {
+        let Doubts { comments, equates, labels } = std::mem::take(&mut self.doubts);
+        let mut comments: Vec<_> = comments.into_iter().map(Some).collect();
+        let mut used: FxHashSet<SymbolId> = self.symbols.doubted_uses.drain(..).collect();
+        for equate in equates.into_iter().rev() {
+            if used.contains(&equate.symbol)
+                || self.symbols.entry(equate.symbol).flags.contains(Flags::PUBLIC)
+            {
+                used.extend(equate.parts);
+            } else {
+                comments[equate.comments].fill(None);
+            }
+        }
+        for (diagnostic, scope, names) in comments.into_iter().flatten() {
             let is_symbol =
                 |id| self.symbols.is_defined(id) || self.symbols.entry(id).flags.contains(Flags::PUBLIC);
             if names.iter().all(|name| self.symbols.find_from(scope, name).is_some_and(is_symbol)) {

@@ -45,6 +45,9 @@ impl Names for Resolver<'_> {
     fn resolve(&mut self, name: &[u8]) -> Meaning {
         let id = self.symbols.mention(name);
         self.symbols.entry_mut(id).flags |= Flags::USED;
+        if self.symbols.entry(id).flags.contains(Flags::DOUBTED) {
+            self.symbols.doubted_uses.push(id);
+        }
         if id == BuiltIn::Line.id() {
             let line = self.sources.outermost(self.line);
             self.symbols

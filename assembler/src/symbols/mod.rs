@@ -40,6 +40,8 @@ bitflags! {
         const REGISTER = 1 << 7;
         /// It comes from `-D`.
         const COMMAND_LINE = 1 << 8;
+        /// Its value may not be the one that was meant.
+        const DOUBTED = 1 << 9;
     }
 }
 
@@ -123,6 +125,8 @@ pub(crate) struct SymbolTable {
     pub small_data: Vec<SectionId>,
     /// Whether an expression used a `set` symbol before it was first set.
     pub variable_used_early: bool,
+    /// Each use of a doubted symbol.
+    pub doubted_uses: Vec<SymbolId>,
     pub ignore_case: bool,
     pub local_prefix: Option<u8>,
 }
@@ -141,6 +145,7 @@ impl SymbolTable {
             common_sizes: FxHashMap::default(),
             small_data: Vec::new(),
             variable_used_early: false,
+            doubted_uses: Vec::new(),
             ignore_case: options.ignore_case,
             local_prefix: options.local_prefix,
         };

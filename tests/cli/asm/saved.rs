@@ -51,8 +51,8 @@ fn blanks_are_allowed_where_nothing_else_makes_sense() {
 fn a_blank_that_would_drop_part_of_the_operands_is_refused() {
     for source in [
         " dc.w 320 / 8",
-        "X equ 3 * 4",
-        "X equ 3\t+\t4",
+        "X equ 3 * 4\nY equ X+1\n dc.w Y",
+        " dc.w X\nX equ 3\t+\t4",
         " dc.b 1,2 ,3",
         " dc.b 'ab' ,0",
         "a dc.w b - a the length\nb",
@@ -75,6 +75,7 @@ fn comments_and_labels_that_only_look_like_code_are_left_alone() {
         " dc.w 1 ***",
         "rts\n bra rts",
         "nop:",
+        "UNUSED equ 3 + 4\nALSO equ UNUSED+1",
         "m macro\n\\1 = 1\n endm\n m a\n m b * a",
         "main nop\n bra *\n bra main",
         "end\nclr",
