@@ -129,6 +129,9 @@ fn damaged(mut bytes: Vec<u8>, edits: &[(Index, u8, u8)], alphabet: &[u8]) -> Ve
 
 /// Links in every way, for the sake of panics. Huge outputs are slow, and no more telling.
 fn link_and_write(units: &[Unit], script: Script, flags: [bool; 8]) -> Result<(), TestCaseError> {
+    if units.iter().flat_map(|unit| &unit.hunks).any(|hunk| hunk.size > 1 << 20) {
+        return Ok(());
+    }
     let objects: Vec<_> = units.iter().map(|unit| Object::new("main.o", unit)).collect();
     let [code, data, by_kind, relative, all, keep_order, keep_zeros, unused] = flags;
     for format in [Format::Executable, Format::Object { name: "out".into() }, Format::Raw(script)] {
