@@ -193,7 +193,9 @@ impl Fields<'_, '_> {
             (Pointer::Address(register), Value::Address(address)) if value.absolute().is_none() => {
                 let is_near = small_data && target.small_data == Some(register);
                 let kind = if is_near { FixupKind::SmallData } else { FixupKind::Absolute };
-                if bytes == 1 && !matches!(address.base, Base::External(_)) {
+                if let Base::External(_) = address.base {
+                    self.check(address.offset.into(), Quantity::Displacement, signed(bytes));
+                } else if bytes == 1 {
                     self.report(ProblemKind::NotConstant);
                 }
                 self.fix(kind, address, bytes, self.encoder.code.bytes.len());

@@ -63,7 +63,8 @@ impl Request<'_> {
             let is_resized = self.target.has(Switch::AllBranches)
                 && self.size == Some(Size::Long)
                 && is_branch(self.mnemonic);
-            if is_resized || guesses && variant.form.sizes.len() <= 1 && self.sizes(Cpus::EVERY).len() <= 1 {
+            let is_quiet = self.target.has(Switch::Devpac) && variant.form.sizes.is_empty();
+if is_resized || is_quiet || guesses && self.sizes(Cpus::EVERY).len() <= 1 {
                 return Some(chosen);
             } else if variant.form.sizes.is_empty() {
                 warnings.push(ProblemKind::Loose(Leniency::NeedlessSize).at(At::Mnemonic));

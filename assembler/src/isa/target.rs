@@ -256,6 +256,8 @@ impl Target {
     }
 
     fn set(&mut self, switches: u64, on: bool) {
+        // `-no-opt` lets an earlier `-sd` stand, but not a later one.
+        let switches = if self.has(Switch::NoOptimisation) { switches & !Switch::SmallData.bit() } else { switches };
         self.switches = if on { self.switches | switches } else { self.switches & !switches };
         if self.has(Switch::NoOptimisation) {
             self.switches &= !OPTIMISATIONS;
@@ -272,7 +274,8 @@ impl Target {
         };
         match switch {
             Devpac => self.set(OPTIMISATIONS, false),
-            SmallCode => self.small_code = true,
+            Phxass => self.set(FloatConstants.bit(), false),
+SmallCode => self.small_code = true,
             NoFpu => self.fpu(0),
             _ => {}
         }
@@ -299,37 +302,29 @@ impl Target {
         found.map(|(switches, on)| self.set(switches, on)).is_some()
     }
 
-    /// PhxAss lists the optimisations that it wants, a letter each, and the rest go off.
+    /// PhxAss lists the optimisations that it wants, and the rest go off.
     fn phxass_option(&mut self, option: &str) -> bool {
         use Switch::*;
+        self.set(OPTIMISATIONS, false);
         let letters = match option {
             "0" => "",
-            "1" => "nrqbti",
-            "2" | "*" => "nrqbtlpsi",
-            "3" | "!" => "nrqbtlpsmi",
+            "1" | "2" | "*" => "nrq*",
+            "3" | "!" => "nrqlps*!",
             _ => option,
         };
-        self.set(OPTIMISATIONS, false);
         letters.chars().all(|letter| {
             let switches: &[Switch] = match letter {
-                'n' => &[
-                    General,
-                    Displacements,
-                    ShortAddresses,
-                    BaseDisplacements,
-                    OuterDisplacements,
-                    LeaToQuick,
-                    WordToAddress,
-                    Lea,
-                ],
+                'n' => &[General, Displacements, BaseDisplacements, OuterDisplacements, ShortAddresses, Moveq, Lea, WordToAddress],
                 'r' => &[PcRelative],
-                'q' => &[Moveq, Quick],
+                'q' => &[Quick, LeaToQuick],
                 'b' => &[Branches, BranchToNop, BranchToJump, AllBranches],
                 'l' => &[Lsl],
                 'p' => &[Pea],
-                's' => &[Clr, St, FloatConstants],
-                'm' => &[Movem],
+                's' => &[Displacements, BaseDisplacements, OuterDisplacements, FloatConstants, St],
+                'm' => &[General],
                 't' | 'i' => &[],
+                '*' => &[Branches, BranchToJump],
+                '!' => &[Movem, Clr],
                 _ => return false,
             };
             switches.iter().for_each(|switch| self.set(switch.bit(), true));

@@ -140,7 +140,7 @@ impl Parser<'_> {
             return Err(mistake::at(everything(), "an address is `.w` or `.l`", None));
         }
         operands.push(plain.operand);
-        if plain.disordered {
+        if plain.disordered && !target.has(Switch::Devpac) {
             self.warn(Leniency::DisplacementLast, everything());
         }
         if let Some(braces) = braces {

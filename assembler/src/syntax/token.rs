@@ -178,8 +178,11 @@ impl<'a> Tokens<'a> {
         {
             return Ok(Token::Base(named));
         }
-        if alone
-            && next.is_none()
+        if in_address && matches!(next, Some(b'+' | b'-')) && Register::general(name).is_some() {
+            let fix = "a displacement goes before the parentheses, as in `2(a0)`".to_owned();
+            return Err(mistake::at(self.lexer.span(), "a register cannot be part of a sum", Some(fix)));
+        }
+        if alone && next.is_none()
             && let Some(keyword) = subject.keyword(name)
         {
             return Ok(Token::Keyword(keyword));
