@@ -68,10 +68,10 @@ fn string(assembler: &mut Assembler, statement: &mut Statement) -> bool {
     if !matches!(statement.peek(), Some(b'"' | b'\'')) {
         return false;
     }
-    let (start, escapes) = (statement.at, assembler.options.escapes);
+    let (start, dialect) = (statement.at, assembler.dialect());
     let length = assembler.section().write(|out| {
         let before = out.len();
-        let length = unquote(&statement.text[start..], escapes, out).filter(|_| out.len() != before + 1);
+        let length = unquote(&statement.text[start..], dialect, out).filter(|_| out.len() != before + 1);
         if length.is_none() {
             out.truncate(before);
         }

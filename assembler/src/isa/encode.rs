@@ -7,7 +7,7 @@ use super::cpus::Cpus;
 use super::form::Slot;
 use super::operand::{Index, Indexed, Indirection, Mode, Operand, Pointer, Size, Width};
 use super::operation::{Operation, modes_of};
-use super::problem::{Leniency, ProblemKind, Quantity};
+use super::problem::{Leniency, ProblemKind, Quantity, Translation};
 use super::register::{Register, RegisterList};
 use super::select::place_of;
 use super::target::{Switch, Target};
@@ -198,7 +198,11 @@ impl Fields<'_, '_> {
                 } else if bytes == 1 {
                     self.report(ProblemKind::NotConstant);
                 }
-                self.fix(kind, address, bytes, self.encoder.code.bytes.len());
+                let is_misplaced = bytes == 1 && target.has(Switch::Faults);
+                if is_misplaced {
+                    self.report(ProblemKind::Translated(Translation::Fault));
+                }
+                self.fix(kind, address, bytes, self.encoder.code.bytes.len() - usize::from(is_misplaced));
                 self.put(address.offset, bytes);
             }
             _ => self.absolute(value, bytes, Quantity::Displacement, signed(bytes)),

@@ -11,7 +11,7 @@ use super::operation::{Operation, modes_of};
 use super::problem::{Problem, ProblemKind};
 use super::register::RegisterList;
 use super::select::{Request, is_branch, place_of};
-use super::target::Target;
+use super::target::{Switch, Target};
 use crate::expr::{self, Address, Arena, Base, Expr, SymbolId, Symbols, Value};
 use crate::optimize::{Context, History, Relaxer, Transfer};
 use crate::syntax::Parser;
@@ -25,13 +25,6 @@ pub struct Place<'a> {
     pub symbols: &'a dyn Symbols,
     /// Its own address.
     pub here: Address,
-}
-
-impl Place<'_> {
-    #[inline]
-    fn evaluate(&self, expr: Expr) -> Result<Value, expr::Error> {
-        self.arena.evaluate(expr, self.symbols, self.here)
-    }
 }
 
 /// How long an instruction is in one pass.
@@ -88,6 +81,7 @@ impl Instruction {
             return Err(request.wrong_size(&String::from_utf8_lossy(text)));
         }
         let (variant, size) = request.choose(parser.warnings)?;
+        let target = if parser.dialect.lax { target.with(Switch::Faults) } else { *target };
         for (operand, &mode) in operands.iter_mut().zip(request.modes.iter()) {
             operand.mode = mode;
         }
@@ -98,7 +92,7 @@ impl Instruction {
             transfer: Transfer::of(variant, &operands),
             situation: None,
             operands,
-            target: *target,
+            target,
             history: History::default(),
         })
     }
@@ -170,13 +164,21 @@ impl Instruction {
         Some((list, list.mask().count_ones() as i32 * i32::from(self.size.bytes())))
     }
 
+    #[inline]
+    fn evaluate(&self, expr: Expr, place: &Place) -> Result<Value, expr::Error> {
+        // In PhxAss, `*` is the address after the opcode words.
+        let words = if self.target.has(Switch::Phxass) { self.variant.form.words } else { 0 };
+        let here = Address { offset: place.here.offset.wrapping_add(2 * i32::from(words)), ..place.here };
+        place.arena.evaluate(expr, place.symbols, here)
+    }
+
     /// Evaluates the operands. Zero stands in for a value that fails.
     #[inline]
     fn operation(&self, place: &Place, mut failed: impl FnMut(usize, expr::Error)) -> Operation {
         let mut operands = Operands::new();
         for (position, operand) in self.operands.iter().enumerate() {
             let mut evaluate = |expr| {
-                place.evaluate(expr).unwrap_or_else(|error| {
+                self.evaluate(expr, place).unwrap_or_else(|error| {
                     failed(position, error);
                     Value::Int(0)
                 })
@@ -199,7 +201,7 @@ impl Instruction {
     #[inline]
     fn transfer_length(&self, place: &Place) -> Option<Length> {
         let (transfer, written) = (self.transfer?, self.operands.first()?.value);
-        let to = place.evaluate(written).ok()?;
+        let to = self.evaluate(written, place).ok()?;
         let bytes = self.context(place).route(transfer, self.size, to)?.length();
         Some(Length { bytes, settled: self.is_stable(written, to, place) })
     }
@@ -231,7 +233,7 @@ impl Instruction {
         let (Some(expr), None, Base::Section(_)) = (unknown.next(), unknown.next(), place.here.base) else {
             return None;
         };
-        match place.evaluate(expr).ok()? {
+        match self.evaluate(expr, place).ok()? {
             Value::Int(number) => Some(Situation::Number(number)),
             Value::Address(address) if address.base == place.here.base => {
                 match address.offset.wrapping_sub(place.here.offset).unsigned_abs() {

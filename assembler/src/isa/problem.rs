@@ -214,6 +214,9 @@ pub enum Translation {
     /// `bra.s *+2`
     #[error("a short branch cannot go to the next instruction, so this became `lea (a6),a6`")]
     BranchToNop,
+    /// `asl d3` or `external(a0,d0)`, under `-lax`.
+    #[error("vasm assembles this wrongly, and under `-lax` so does hunker")]
+    Fault,
 }
 
 /// By how many bytes a displacement misses.
@@ -278,7 +281,8 @@ impl ProblemKind {
 
     /// Whether assembly can go on.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::Precedence { .. } | Self::OddAddress) || self.vasm_number().is_some()
+        matches!(self, Self::Precedence { .. } | Self::OddAddress | Self::Translated(_))
+            || self.vasm_number().is_some()
     }
 
     /// vasm's number for a warning, which `-nowarn=N` uses.

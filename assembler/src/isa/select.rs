@@ -63,8 +63,9 @@ impl Request<'_> {
             let is_resized = self.target.has(Switch::AllBranches)
                 && self.size == Some(Size::Long)
                 && is_branch(self.mnemonic);
+            let is_unknown = self.mnemonic.cpus_with(self.size, self.modes).is_none();
             let is_quiet = self.target.has(Switch::Devpac) && variant.form.sizes.is_empty();
-if is_resized || is_quiet || guesses && self.sizes(Cpus::EVERY).len() <= 1 {
+            if is_resized || is_quiet || guesses && is_unknown && self.sizes(cpus).len() <= 1 {
                 return Some(chosen);
             } else if variant.form.sizes.is_empty() {
                 warnings.push(ProblemKind::Loose(Leniency::NeedlessSize).at(At::Mnemonic));

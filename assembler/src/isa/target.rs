@@ -51,6 +51,8 @@ pub(crate) enum Switch {
     WarnShort,
     WarnLong,
     WarnUnaligned,
+    /// Under `-lax`, give vasm's bytes even where they are wrong.
+    Faults,
 }
 
 /// Each switch with its name in the `opt` directive, and the flag that turns it on.
@@ -101,6 +103,7 @@ pub(crate) const SWITCHES: &[(Switch, &str, &str)] = &[
     (Switch::WarnShort, "", "-warnabs16"),
     (Switch::WarnLong, "", "-warnabs32"),
     (Switch::WarnUnaligned, "", "-warnunaligned"),
+    (Switch::Faults, "", "-lax"),
 ];
 
 /// Devpac 3's words for options, which `no` in front turns off.
@@ -249,6 +252,11 @@ impl Target {
         self.switches & switch.bit() != 0
     }
 
+    #[inline]
+    pub(crate) fn with(&self, switch: Switch) -> Self {
+        Self { switches: self.switches | switch.bit(), ..*self }
+    }
+
     /// Whether the CPU may be one of these.
     #[inline]
     pub(crate) fn is(&self, cpus: Cpus) -> bool {
@@ -257,7 +265,8 @@ impl Target {
 
     fn set(&mut self, switches: u64, on: bool) {
         // `-no-opt` lets an earlier `-sd` stand, but not a later one.
-        let switches = if self.has(Switch::NoOptimisation) { switches & !Switch::SmallData.bit() } else { switches };
+        let switches =
+            if self.has(Switch::NoOptimisation) { switches & !Switch::SmallData.bit() } else { switches };
         self.switches = if on { self.switches | switches } else { self.switches & !switches };
         if self.has(Switch::NoOptimisation) {
             self.switches &= !OPTIMISATIONS;
@@ -275,7 +284,7 @@ impl Target {
         match switch {
             Devpac => self.set(OPTIMISATIONS, false),
             Phxass => self.set(FloatConstants.bit(), false),
-SmallCode => self.small_code = true,
+            SmallCode => self.small_code = true,
             NoFpu => self.fpu(0),
             _ => {}
         }
@@ -314,7 +323,16 @@ SmallCode => self.small_code = true,
         };
         letters.chars().all(|letter| {
             let switches: &[Switch] = match letter {
-                'n' => &[General, Displacements, BaseDisplacements, OuterDisplacements, ShortAddresses, Moveq, Lea, WordToAddress],
+                'n' => &[
+                    General,
+                    Displacements,
+                    BaseDisplacements,
+                    OuterDisplacements,
+                    ShortAddresses,
+                    Moveq,
+                    Lea,
+                    WordToAddress,
+                ],
                 'r' => &[PcRelative],
                 'q' => &[Quick, LeaToQuick],
                 'b' => &[Branches, BranchToNop, BranchToJump, AllBranches],

@@ -1,13 +1,13 @@
 //! Rules for arithmetic, logic and shifts.
 
 use super::{
-    Context, Rule, Sequence, displaced, fits_word, immediate, number_to, number_to_data, rule, then,
+    Context, Rule, Sequence, displaced, fits_word, immediate, number_to, number_to_data, register, rule, then,
 };
 use crate::expr::Value;
 use crate::isa::operand::{Mode, Operand};
 use crate::isa::operation::Operation;
-use crate::isa::target::Switch::{Divide, General, Lea, Lsl, Multiply, Quick, Speed, WordToAddress};
-use crate::isa::{Cpus, Register, Size};
+use crate::isa::target::Switch::{Divide, Faults, General, Lea, Lsl, Multiply, Quick, Speed, WordToAddress};
+use crate::isa::{Cpus, Register, Size, Translation};
 
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
@@ -19,14 +19,16 @@ pub(super) const RULES: &[Rule] = &[
     rule("or ori eori", &[General], "or.w #0,d0 → tst.w d0", test_for_zero),
     rule("and andi", &[General], "and.w #$ffff,d0 → tst.w d0", and_with_ones),
     rule("eori", &[General], "eor.w #-1,d0 → not.w d0", invert),
+    rule("asl", &[General, Faults], "asl.w d3 → add.w d3,d0", double_as_vasm).translates(Translation::Fault),
     rule("asl", &[General], "asl.w #1,d0 → add.w d0,d0", double),
     rule("lsl", &[Lsl], "lsl.w #1,d0 → add.w d0,d0", double).critical(),
-    rule("asl lsl", &[Lsl, Speed], "lsl.w #2,d0 → add.w d0,d0 / add.w d0,d0", double_twice).critical(),
+    rule("asl", &[General, Lsl, Speed], "asl.w #2,d0 → add.w d0,d0 / add.w d0,d0", double_twice).critical(),
+    rule("lsl", &[Lsl, Speed], "lsl.w #2,d0 → add.w d0,d0 / add.w d0,d0", double_twice).critical(),
     rule("muls mulu", &[Multiply], "mulu #0,d0 → moveq #0,d0", times_zero).critical(),
     rule("muls mulu", &[Multiply], "muls #1,d0 → ext.l d0", times_one).critical(),
     rule("muls mulu", &[Multiply], "mulu.l #4,d0 → lsl.l #2,d0", times_power).critical().chained(),
     rule("muls", &[Multiply], "muls.l #-1,d0 → neg.l d0", negate).critical(),
-    rule("muls", &[Multiply, Speed], "muls #-4,d0 → ext.l d0 / asl.l #2,d0 / neg.l d0", times_in_steps).critical(),
+    rule("muls", &[Multiply, Speed], "muls #-4,d0 → ext.l d0 / asl.l #2,d0 / neg.l d0", times_in_steps).critical().chained(),
     rule("divs divu", &[Divide], "divu.l #1,d0 → tst.l d0", over_one).critical(),
     rule("divs", &[Divide], "divs.l #-1,d0 → neg.l d0", negate).critical(),
     rule("divu", &[Divide], "divu.l #4,d0 → lsr.l #2,d0", over_power).critical(),
@@ -64,7 +66,8 @@ fn test_for_zero(context: &Context, operation: &Operation) -> Option<Sequence> {
 fn word_to_address(context: &Context, operation: &Operation) -> Option<Sequence> {
     let (number, _) =
         number_to(operation).filter(|&(number, _)| operation.size == Size::Long && fits_word(number))?;
-    (operation.name() != "suba" || fits_word(-number)).then_some(())?;
+    let is_to_address = matches!(operation.operands[1].mode, Mode::Register(Register::Address(_)));
+    (is_to_address && (operation.name() != "suba" || fits_word(-number))).then_some(())?;
     context.one(operation.name(), Size::Word, &operation.operands)
 }
 
@@ -95,6 +98,13 @@ fn addition_for(context: &Context, operation: &Operation, count: i32) -> Option<
 
 fn double(context: &Context, operation: &Operation) -> Option<Sequence> {
     addition_for(context, operation, 1)
+}
+
+fn double_as_vasm(context: &Context, operation: &Operation) -> Option<Sequence> {
+    let [dn @ Operand { mode: Mode::Register(Register::Data(1..)), .. }] = operation.operands[..] else {
+        return None;
+    };
+    double(context, operation).and(context.one("add", operation.size, &[dn, register(Register::Data(0))]))
 }
 
 fn double_twice(context: &Context, operation: &Operation) -> Option<Sequence> {

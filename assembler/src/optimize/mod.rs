@@ -53,7 +53,7 @@ pub(crate) struct Rule {
     /// A line of source, and what it becomes.
     pub example: &'static str,
     effect: Effect,
-    /// Whether other rules may rewrite the one operation that it gives.
+    /// Whether other rules may rewrite what it gives.
     chains: bool,
     apply: fn(&Context, &Operation) -> Option<Sequence>,
 }
@@ -127,10 +127,10 @@ impl Context<'_> {
             {
                 self.announce(rule.example, rule.effect, warnings);
                 sequence.iter_mut().for_each(|operation| self.narrow_operands(operation, warnings));
-                if rule.chains
-                    && let Some(better) = sequence.first_mut().and_then(|only| self.rewrite(only, warnings))
-                {
-                    return Some(better);
+                if rule.chains {
+                    let rewritten =
+                        |mut step| self.rewrite(&mut step, warnings).unwrap_or_else(|| smallvec![step]);
+                    return Some(sequence.into_iter().flat_map(rewritten).collect());
                 }
                 return Some(sequence);
             }

@@ -79,7 +79,7 @@ fn moveq_and_not(context: &Context, operation: &Operation) -> Option<Sequence> {
 }
 
 fn moveq_and_negate(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = long_load(operation)?;
+    let (number, dn) = long_load(operation).filter(|&(number, _)| !fits_byte(number))?;
     let before = number & !0xffff | number.wrapping_neg() & 0xffff;
     context.moveq_and(before, "neg", Size::Word, &[dn])
 }

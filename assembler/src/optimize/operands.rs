@@ -139,9 +139,13 @@ impl Context<'_> {
                 Extent::Distance(self.distance(address.offset, origin))
             }
             (.., Some(number)) => Extent::Number(number),
-            (Pointer::Pc, ..) | (_, Value::Address(Address { base: Base::External(_), .. }) | Value::Relative(Address { base: Base::External(_), .. }, _), _) => {
-                Extent::Linked
-            }
+            (Pointer::Pc, ..)
+            | (
+                _,
+                Value::Address(Address { base: Base::External(_), .. })
+                | Value::Relative(Address { base: Base::External(_), .. }, _),
+                _,
+            ) => Extent::Linked,
             _ => Extent::Label,
         }
     }

@@ -80,7 +80,7 @@ pub(super) trait Grammar<T>: Fn(&mut Parser, &[u8]) -> Result<T, Problem> {}
 impl<T, F: Fn(&mut Parser, &[u8]) -> Result<T, Problem>> Grammar<T> for F {}
 
 impl Assembler<'_> {
-    pub(super) fn dialect(&self) -> Dialect {
+    pub(crate) fn dialect(&self) -> Dialect {
         Dialect {
             dots_in_names: self.options.dots_in_names,
             marks_in_names: self.options.manner == Manner::Devpac,

@@ -8,7 +8,7 @@ use super::address::{Bits, Braces, Parsed};
 use super::builder::{Builder, Folder};
 use super::grammar::OperandParser;
 use super::token::{Reading, Spanned, Subject, Token, Tokens};
-use super::{Dialect, Domain, Meaning, Names, mistake, split_operands};
+use super::{Dialect, Domain, Names, mistake, split_operands};
 use crate::expr::{Arena, Binary, Expr};
 use crate::isa::operand::{Indexed, Mode, Operand, Operands, Pointer, Width};
 use crate::isa::target::Switch;
@@ -126,15 +126,7 @@ impl Parser<'_> {
         target: &Target,
         operands: &mut Operands<Expr>,
     ) -> Result<(), Problem> {
-        let Parsed { plain, braces } = if target.has(Switch::Phxass) {
-            let two_on = self.arena.binary(Binary::Add, self.names.here(), Expr::Int(2));
-            let here = two_on.map_err(|error| ProblemKind::from(error).at(At::Mnemonic))?;
-            let names = &mut MovedHere { names: self.names, here };
-            Parser { arena: self.arena, names, dialect: self.dialect, warnings: self.warnings }
-                .whole(text, reading)?
-        } else {
-            self.whole(text, reading)?
-        };
+        let Parsed { plain, braces } = self.whole(text, reading)?;
         let everything = || 0..text.len();
         if plain.operand.mode == Mode::Absolute(Width::Byte) {
             return Err(mistake::at(everything(), "an address is `.w` or `.l`", None));
@@ -276,21 +268,5 @@ fn looks_indirect(text: &[u8]) -> bool {
 fn shift(problem: &mut Problem, by: usize) {
     if let At::Bytes(range) = &mut problem.at {
         *range = range.start + by..range.end + by;
-    }
-}
-
-/// In PhxAss, the `*` of an instruction is the address of its second word.
-struct MovedHere<'a> {
-    names: &'a mut dyn Names,
-    here: Expr,
-}
-
-impl Names for MovedHere<'_> {
-    fn resolve(&mut self, name: &[u8]) -> Meaning {
-        self.names.resolve(name)
-    }
-
-    fn here(&mut self) -> Expr {
-        self.here
     }
 }

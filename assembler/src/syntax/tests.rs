@@ -129,7 +129,7 @@ fn mistakes_come_with_their_fix() {
         ("move.w #1/0,d0", "division by zero"),
         ("move.w (a0,d0", "never closed"),
         ("move.w (a0+2),d0", "as in `2(a0)`"),
-("move.w d0", "write it as `move <ea>,<ea>`"),
+        ("move.w d0", "write it as `move <ea>,<ea>`"),
         ("lea (a0)+,a1", "it can be (An), d(An), d(An,Xn), abs.w, abs.l, d(pc) or d(pc,Xn)"),
         ("move.b d0,a0", "it can be `.w` or `.l`"),
         ("extb.l d0", "`extb` needs a 68020 or later"),
@@ -245,4 +245,13 @@ proptest! {
         }
         let _ = Formula::parse(&String::from_utf8_lossy(&field));
     }
+}
+
+#[test]
+fn only_lax_repeats_the_faults_of_vasm() {
+    let [strict, lax] = [false, true].map(|lax| Dialect { lax, escapes: true, ..Dialect::default() });
+    let bytes = |line: &str, dialect| instruction(line.as_bytes(), &Target::default(), dialect).0;
+    assert_eq!((bytes("asl.w d3", strict), bytes("asl.w d3", lax)), (vec![0xd6, 0x43], vec![0xd0, 0x43]));
+    assert_eq!(bytes("move.l #'a\\q',d0", strict)[3..], *b"a\\q");
+    assert_eq!(bytes("move.l #'a\\q',d0", lax)[3..], *b"aaq");
 }

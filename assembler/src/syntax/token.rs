@@ -182,7 +182,8 @@ impl<'a> Tokens<'a> {
             let fix = "a displacement goes before the parentheses, as in `2(a0)`".to_owned();
             return Err(mistake::at(self.lexer.span(), "a register cannot be part of a sum", Some(fix)));
         }
-        if alone && next.is_none()
+        if alone
+            && next.is_none()
             && let Some(keyword) = subject.keyword(name)
         {
             return Ok(Token::Keyword(keyword));
@@ -265,7 +266,7 @@ impl<'a> Tokens<'a> {
         let Range { start, .. } = self.lexer.span();
         let source = self.lexer.source();
         let mut bytes = Vec::new();
-        let length = match text::unquote(&source[start..], self.reading.dialect.escapes, &mut bytes) {
+        let length = match text::unquote(&source[start..], self.reading.dialect, &mut bytes) {
             Some(length) => length,
             None if self.reading.dialect.lax => {
                 bytes.extend(&source[start + 1..]);

@@ -1,7 +1,8 @@
 //! Instructions against vasm: which lines are legal, and the bytes and relocations of each.
 //!
 //! What vasm made of every suite is kept in `recorded/`. With `VASM` set to its path it runs live,
-//! and with `RECORD=1` as well the recordings are rewritten.
+//! and then `RECORD=1` rewrites the recordings, `ALL_FLAGS=1` tries every other CPU and switch,
+//! which takes minutes, and `SEEDS=N` sets the number of random programs.
 
 mod outcome;
 mod programs;
@@ -20,7 +21,7 @@ fn vasm() -> Option<PathBuf> {
 }
 
 /// Holds the lines to the recording of this name, made with the first set of flags. With vasm at
-/// hand, it holds them to vasm under every set.
+/// hand, it holds them to vasm itself.
 fn check(name: &str, flag_sets: &[&str], lines: &[String]) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/instructions/recorded").join(name);
     let report = match vasm() {
@@ -30,7 +31,10 @@ fn check(name: &str, flag_sets: &[&str], lines: &[String]) {
                 std::fs::write(&path, outcome::pack(&live)).unwrap();
             }
             assert!(std::fs::read(path).unwrap() == outcome::pack(&live), "the recording is out of date");
-            differences(flag_sets[0], lines, &live) + &live_differences(&vasm, &flag_sets[1..], lines)
+            let others = flag_sets[1..].iter().filter(|_| std::env::var_os("ALL_FLAGS").is_some());
+            let others =
+                others.map(|flags| differences(flags, lines, &outcome::of_vasm(&vasm, flags, lines)));
+            differences(flag_sets[0], lines, &live) + &others.collect::<String>()
         }
         None => {
             let recorded = outcome::unpack(&std::fs::read(path).unwrap(), lines.len());
@@ -43,10 +47,6 @@ fn check(name: &str, flag_sets: &[&str], lines: &[String]) {
     assert!(report.is_empty(), "{report}");
 }
 
-fn live_differences(vasm: &Path, flag_sets: &[&str], lines: &[String]) -> String {
-    flag_sets.iter().map(|flags| differences(flags, lines, &outcome::of_vasm(vasm, flags, lines))).collect()
-}
-
 fn differences(flags: &str, lines: &[String], expected: &[Outcome]) -> String {
     assert!(expected.iter().any(Option::is_some), "vasm refuses every line");
     let ours = outcome::of_hunker(flags, lines);
@@ -55,7 +55,7 @@ fn differences(flags: &str, lines: &[String], expected: &[Outcome]) -> String {
         None => "refused".to_owned(),
     };
     let differing = lines.iter().zip(ours.iter().zip(expected)).filter(|(line, (ours, expected))| {
-        !line.is_empty() && ours != expected && !suites::differs_on_purpose(line)
+        !line.is_empty() && ours != expected && !suites::differs_on_purpose(line, flags)
     });
     let all: Vec<_> = differing
         .map(|(line, (ours, vasm))| format!("  {line}: {}, vasm {}\n", show(ours), show(vasm)))
@@ -121,7 +121,7 @@ fn default_optimisations_at_their_bounds() {
 #[test]
 fn further_optimisations_at_their_bounds() {
     let others = [
-        "-m68040 -opt-speed",
+        "-m68040",
         "",
         "-m68010 -opt-speed -opt-size",
         "-m68020 -opt-jbra -opt-allbra -opt-brajmp",
@@ -132,6 +132,11 @@ fn further_optimisations_at_their_bounds() {
     let all = "-opt-clr -opt-div -opt-lsl -opt-movem -opt-mul -opt-nmoveq -opt-pea -opt-st";
     let sets = others.map(|flags| format!("{all} {flags}"));
     check("switches", &sets.each_ref().map(String::as_str), &suites::lines(suites::OPTIMISABLE));
+}
+
+#[test]
+fn movem_split_for_speed() {
+    check("split", &["-m68040 -opt-speed -opt-movem"], &suites::lines(suites::SPLIT_ON_68040));
 }
 
 #[test]

@@ -125,10 +125,14 @@ pub const OPTIMISABLE: &str = "
     lea <NUMBER><_ (a1) (a2)>,a1
     link<_ .l> a5,#<NUMBER>
     clr<.w .l> <d1 0(a1)>
-    movem<.w .l> <(a2)+ (a2) 0(a2) -4(a2) 32764(a2) 4(a2,d1) 126(a2,d3) 4 other L0>,<LIST>
+    movem<.w .l> <(a2)+ (a2) 0(a2) -4(a2) 32764(a2) 4(a2,d1) 126(a2,d3) 4 other *-20>,<LIST>
     movem<.w .l> <LIST>,<-(a2) (a2) 4(a2) 4(a2,d1) other>
     <bra beq bsr bra.s beq.s bsr.s bra.w bne.w jmp jsr> <PLACE>
     dbf d0,<PLACE>";
+
+pub const SPLIT_ON_68040: &str = "
+    movem<.w .l> <(a2) 4(a2) 32764(a2) 4(a2,d3) 126(a2,d3) 4 other>,<d0/d1 a0/a1 a1/a2>
+    movem<.w .l> <d0/d1 a1/a2>,<(a2) 4(a2) other>";
 
 /// The lines that templates stand for.
 pub fn lines(templates: &str) -> Vec<String> {
@@ -153,7 +157,7 @@ fn expand(template: &str) -> Vec<String> {
 }
 
 /// The lines on which we part from vasm.
-pub fn differs_on_purpose(line: &str) -> bool {
+pub fn differs_on_purpose(line: &str, flags: &str) -> bool {
     let (mnemonic, operands) = line.split_once(' ').unwrap_or_default();
     match mnemonic.split('.').next().unwrap_or_default() {
         // Other assemblers take `andi d3,d0`.
@@ -162,8 +166,8 @@ pub fn differs_on_purpose(line: &str) -> bool {
         "asl" | "lsl" => matches!(operands, "d1" | "d3"),
         // With `o10-`, vasm shortens this to `suba.w`, which adds.
         "sub" if line == "sub.l #32768,a1" => true,
-        // On the 68040, vasm splits this and so loads the index register before its second use.
-        "movem" if operands == "4(a2,d1),d1/a1" => true,
+        // As PhxAss, vasm knows a long `dbcc` of the 68080.
+        name if flags == "-phxass" && name.starts_with("db") => mnemonic.ends_with(".l"),
         // vasm has a byte go through an address register, and no root pointer through `(a4)+`.
         "pmove" => {
             let has = |names: &[&str]| operands.split(',').any(|operand| names.contains(&operand));

@@ -58,8 +58,8 @@ impl<'a> Disassembly<'a> {
             }
             .cut();
             targets.extend(section.pc_targets());
-// Without a label, an empty section would vanish.
-targets.extend((section.hunk.size == 0).then_some(0));
+            // Without a label, an empty section would vanish.
+            targets.extend((section.hunk.size == 0).then_some(0));
             for target in targets {
                 let start = section.item_at(target).map_or(section.hunk.size, |item| item.range.start);
                 section.labels.ensure(index, start, is_stripped, &taken);
