@@ -6,6 +6,10 @@ pub const FILE_BYTES: usize = 256 << 20;
 pub const PROGRAM_BYTES: u32 = 256 << 20;
 /// The most bytes that `incbin` may read in all.
 pub const BINARY_BYTES: u64 = 512 << 20;
+/// The most `dc` operands that use labels, or symbols that are defined later.
+pub const WAITING_VALUES: usize = 10_000_000;
+/// The most folders on the include path.
+pub const FOLDERS: usize = 1000;
 /// The most sections.
 pub const SECTIONS: usize = 65_535;
 /// How deep includes, macro calls and repeats may nest, unless `-maxmacrecurs` says otherwise.

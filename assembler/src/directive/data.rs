@@ -49,6 +49,14 @@ fn list(assembler: &mut Assembler, statement: &mut Statement, size: Size, relati
         }
     }
     assembler.no_more_operands(statement);
+    assembler.sections.waiting_values += assembler.section().items.len() - items_before;
+    if assembler.sections.waiting_values > limits::WAITING_VALUES {
+        let message = format_args!(
+            "this is past the limit of {} values that wait for a symbol",
+            limits::WAITING_VALUES
+        );
+        return Kind::Limit.at(assembler.line.span(statement.head()), message).fail();
+    }
     let section = assembler.section();
     let all_zero =
         || section.items.len() == items_before && section.bytes[bytes_before..].iter().all(|&byte| byte == 0);
@@ -189,7 +197,12 @@ pub(super) fn cnop(assembler: &mut Assembler, statement: &mut Statement) -> Outc
 pub(super) fn align(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
     let bits = assembler.constant(statement)?;
     assembler.no_more_operands(statement);
-    let multiple = 1 << (bits as u32).min(32);
+    if bits >= 32 {
+        let message = format_args!("`align` counts bits, so as in vasm this is `align {}`", bits % 32);
+        let warning = Kind::NoEffect.at(assembler.line.span(statement.so_far()), message);
+        assembler.report(warning.help(format_args!("for a multiple of {bits} bytes, write `cnop 0,{bits}`")));
+    }
+    let multiple = 1 << bits.rem_euclid(32);
     check_padding(assembler, statement, multiple, 0)?;
     pad(assembler, multiple as u32, 0, 0)
 }

@@ -93,8 +93,8 @@ pub(super) fn include_binary(assembler: &mut Assembler, statement: &mut Statemen
     let wanted = rest.get(..length as usize).filter(|_| length > 0).unwrap_or(rest);
     /// What opening a file costs, as if in bytes read.
     const LEAST_COST: u64 = 1024;
-    assembler.sections.bulk += LEAST_COST.max(bytes.len() as u64);
-    if assembler.sections.bulk > limits::BINARY_BYTES {
+    assembler.sections.binary_bytes += LEAST_COST.max(bytes.len() as u64);
+    if assembler.sections.binary_bytes > limits::BINARY_BYTES {
         return Kind::Limit
             .at(span, format_args!("`incbin` reads past the limit of {} bytes", limits::BINARY_BYTES))
             .fail();
@@ -107,7 +107,10 @@ pub(super) fn include_binary(assembler: &mut Assembler, statement: &mut Statemen
 /// `incdir folder,...`
 pub(super) fn add_folders(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
     loop {
-        assembler.finder.add_folder(path_from(statement.word()));
+        if assembler.finder.add_folder(path_from(statement.word())) > limits::FOLDERS {
+            let message = format_args!("this is past the limit of {} include folders", limits::FOLDERS);
+            return Kind::Limit.at(assembler.line.span(statement.so_far()), message).fail();
+        }
         if !statement.spaced_comma() {
             return Ok(());
         }

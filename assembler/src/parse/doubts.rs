@@ -13,7 +13,7 @@ use crate::expr::{Arena, Expr, SymbolId};
 use crate::fields::{Reach, Statement, ends_at, skip_blanks};
 use crate::isa::Mnemonic;
 use crate::parse::Assembler;
-use crate::symbols::{Flags, SymbolTable};
+use crate::symbols::{Flags, SymbolTable, hash};
 use crate::syntax::{Domain, Meaning, Names, Parser};
 
 /// What could carry an expression or a list on.
@@ -25,6 +25,8 @@ type Accepts<'a> = &'a dyn Fn(&mut Parser, &[u8]) -> bool;
 pub(super) struct Doubts {
     /// Each holds if all of its names, read in its scope, turn out to be symbols.
     comments: Vec<(Diagnostic, SymbolId, Vec<Vec<u8>>)>,
+    /// The lines and places in them that were looked at, so that a repeat adds no more.
+    tried: FxHashSet<((usize, u32, u32), usize)>,
     /// In the order of their definitions.
     equates: Vec<DoubtedEquate>,
     /// Each holds if nothing turns out to use its label.
@@ -102,7 +104,8 @@ impl Assembler<'_> {
         // A star that stands further off than one space is the usual way to start a comment.
         let belongs =
             gap == b" " || text[operator] != b'*' && (gap == &text[after..operand] || ends_at(text, end));
-        if end == operand || !belongs {
+        let line = (self.sources.file_index(self.line.whole), self.line.whole.start, hash(None, text));
+        if end == operand || !belongs || !self.doubts.tried.insert((line, operator)) {
             return;
         }
         let names = match (text[operator], reach) {
@@ -195,7 +198,7 @@ impl Assembler<'_> {
     }
 
     pub(super) fn settle_doubts(&mut self) {
-        let Doubts { comments, equates, labels } = std::mem::take(&mut self.doubts);
+        let Doubts { comments, equates, labels, .. } = std::mem::take(&mut self.doubts);
         let mut comments: Vec<_> = comments.into_iter().map(Some).collect();
         let mut used: FxHashSet<SymbolId> = self.symbols.doubted_uses.drain(..).collect();
         for equate in equates.into_iter().rev() {

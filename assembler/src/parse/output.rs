@@ -19,7 +19,11 @@ pub(crate) struct Sections {
     /// What `pushsection` has saved.
     pub saved: Vec<Option<usize>>,
     /// The bytes that `incbin` has read.
-    pub bulk: u64,
+    pub binary_bytes: u64,
+    /// The `dc` operands that wait for the layout.
+    pub waiting_values: usize,
+    /// How many sections `org` has opened, which is part of their names.
+    fixed: usize,
     named: FxHashMap<(Vec<u8>, SectionKind), usize>,
     /// The label of this line, which moves along with an alignment on the same line.
     line_label: Option<SymbolId>,

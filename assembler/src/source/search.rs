@@ -44,10 +44,12 @@ impl<'a> Finder<'a> {
         }
     }
 
-    pub fn add_folder(&mut self, folder: PathBuf) {
-        if !self.folders.contains(&folder) {
+    /// Says how many there are now.
+    pub fn add_folder(&mut self, folder: PathBuf) -> usize {
+        if !self.folders.iter().any(|known| known.as_os_str() == folder.as_os_str()) {
             self.folders.push(folder);
         }
+        self.folders.len()
     }
 
     /// Every folder that is searched, in order.
