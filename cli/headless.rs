@@ -75,6 +75,8 @@ impl Headless {
         let terminal = Terminal { sources: &sources, onlooker, news: News::default(), failed: false };
         let mut interpreter = Interpreter::new(session, terminal, goldens);
         let ran = interpreter.play(&commands).and_then(|()| interpreter.run(Goal::Frame(last_frame)));
+        interpreter.session.conclude();
+        interpreter.audience.observe(&mut interpreter.session, false)?;
         if let Some(halt) = ran.err().filter(|halt| !matches!(halt, Halt::Stopped)) {
             report::say(&interpreter.explain(halt, &sources)?);
             interpreter.audience.failed = true;

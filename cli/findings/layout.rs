@@ -6,11 +6,12 @@ use hunker_emu::observe::{Buffer, Contents};
 
 use crate::program::{Content, Label, Program};
 
-/// Symbols alone do not show a guard, so one of two high-resolution rows is taken for granted.
+/// Symbols alone do not show a guard, so up to two high-resolution rows of zeros are taken for one.
 const UNSEEN_GUARD: u32 = 160;
 
 pub fn buffers(program: &Program) -> Vec<Buffer> {
-    program.hunks.iter().flat_map(|hunk| buffers_of(program, hunk)).collect()
+    let hunks = program.hunks.iter().zip(&program.executable.hunks);
+    hunks.flat_map(|(memory, hunk)| buffers_of(program, memory, &hunk.data)).collect()
 }
 
 /// The label that a buffer goes by. Of several, the last one defined: the others end what came before.
@@ -19,7 +20,7 @@ pub fn label_at(program: &Program, address: u32) -> Option<&Label> {
     labels.min_by_key(|label| label.is_local())
 }
 
-fn buffers_of(program: &Program, hunk: &Range<u32>) -> Vec<Buffer> {
+fn buffers_of(program: &Program, hunk: &Range<u32>, data: &[u8]) -> Vec<Buffer> {
     let is_code = |address| program.sources.at(address).is_some_and(|it| it.content == Content::Instruction);
     // A local label names a buffer of its own after a routine, but only a part of one after data.
     let divides = |label: &&Label| {
@@ -42,26 +43,34 @@ fn buffers_of(program: &Program, hunk: &Range<u32>) -> Vec<Buffer> {
     edges.retain(|&edge| edge <= end);
     edges.sort_unstable();
     edges.dedup();
-    let buffer = |&[start, end]: &[u32; 2]| Buffer {
-        memory: start..end,
-        contents: if is_code(start) { Contents::Code } else { Contents::Data },
-        margin: margin_before(program, hunk, start),
+    // The zeros with which the buffer before ends.
+    let mut zeros = 0;
+    let buffer = |&[start, end]: &[u32; 2]| {
+        let [from, to] = [start, end].map(|edge| data.len().min((edge - hunk.start) as usize));
+        let last_set = data[from..to].iter().rposition(|&byte| byte != 0);
+        let contents = match last_set {
+            _ if is_code(start) => Contents::Code,
+            Some(_) => Contents::Data,
+            None => Contents::Space,
+        };
+        let margin = margin_before(program, hunk, start).unwrap_or(UNSEEN_GUARD.min(zeros));
+        zeros = end - start - last_set.map_or(0, |last| last as u32 + 1);
+        Buffer { memory: start..end, contents, margin }
     };
     edges.array_windows().map(buffer).collect()
 }
 
-/// The guard before a buffer: space that has no label of its own.
-fn margin_before(program: &Program, hunk: &Range<u32>, address: u32) -> u32 {
-    let Some(last) = address.checked_sub(1).filter(|last| hunk.contains(last)) else { return 0 };
+/// The guard before a buffer: space that has no label of its own. None if there is no telling.
+fn margin_before(program: &Program, hunk: &Range<u32>, address: u32) -> Option<u32> {
+    let Some(last) = address.checked_sub(1).filter(|last| hunk.contains(last)) else { return Some(0) };
     let is_guard = |start| label_at(program, start).is_none();
     match program.sources.at(last) {
         Some(it)
             if matches!(it.content, Content::Space | Content::Unknown) && is_guard(it.addresses.start) =>
         {
-            it.addresses.len() as u32
+            Some(it.addresses.len() as u32)
         }
-        Some(_) => 0,
-        None if program.label_before(last).is_none() => address - hunk.start,
-        None => UNSEEN_GUARD,
+        Some(_) => Some(0),
+        None => program.label_before(last).is_none().then_some(address - hunk.start),
     }
 }

@@ -8,7 +8,7 @@ mod wording;
 
 use hunker_assembler::{Diagnostic, Span};
 use hunker_emu::Machine;
-use hunker_emu::observe::{Call, Check, Finding, Layout, Moment, Watcher};
+use hunker_emu::observe::{Call, Check, Finding, LASTING_FRAMES, Layout, Moment, Watcher};
 use hunker_emu::os::Stop;
 pub use numbers::{counted, grouped};
 
@@ -22,6 +22,30 @@ const CHAIN_ENDS: usize = 5;
 pub fn watcher(program: &Program, machine: &Machine, checks: bool) -> Watcher {
     let watcher = Watcher::new(Layout::new(machine.os(), &program.executable, layout::buffers(program)));
     if checks { watcher.with_checks() } else { watcher }
+}
+
+/// Settles what the checks suspect at the end of a run, by seeing whether it would have lasted.
+pub fn conclude(machine: &mut Machine, stop: Option<&Stop>) {
+    if !machine.watcher().is_some_and(Watcher::has_checks) {
+        return;
+    }
+    let mut copy = rehearsal(machine);
+    let stop = stop.cloned().or_else(|| (0..LASTING_FRAMES).find_map(|_| copy.run_frame().err()));
+    if let (Some(watcher), Some(later)) = (machine.watcher_mut(), copy.watcher_mut()) {
+        if matches!(stop, Some(Stop::Exit { .. })) {
+            later.returned();
+        }
+        watcher.learn_from(later);
+    }
+}
+
+/// A copy of the machine that can run on without leaving a trace.
+fn rehearsal(machine: &Machine) -> Machine {
+    let mut copy = machine.clone();
+    copy.set_drawing(false);
+    copy.set_stepped(false);
+    copy.os_mut().rehearse();
+    copy
 }
 
 pub struct Reporter<'a> {

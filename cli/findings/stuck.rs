@@ -14,9 +14,7 @@ const INPUTS: [&str; 9] = ["lmb", "rmb", "fire", "up", "down", "left", "right", 
 
 /// The machine within the loop, if that has a way out which neither time nor the user opens.
 pub fn in_endless_wait(machine: &Machine) -> Option<Machine> {
-    let mut copy = machine.clone();
-    copy.set_drawing(false);
-    copy.set_stepped(false);
+    let mut copy = super::rehearsal(machine);
     let exits = exits(&one_pass(&mut copy)?, &copy)?;
     let waiting = copy.clone();
     let watcher = copy.watcher_mut()?;

@@ -51,6 +51,7 @@ pub fn of(program: &Program, fault: &Fault) -> Wording {
             "written here",
             match buffer {
                 Some(_) => "check the index or the loop's count, or reserve more space",
+                None if *target < 0x200 => "check the address register: the custom chips' base is $dff000",
                 None => {
                     "check the address; to use more memory, reserve it with `ds.b` or get it from AllocMem"
                 }
@@ -131,7 +132,8 @@ pub fn of(program: &Program, fault: &Fault) -> Wording {
                 Some(twin) => format!("write {twin}"),
                 None => "the write has no effect: check the register's offset".into(),
             },
-        ),
+        )
+        .pointer_there(Dma::Copper(0)),
         Fault::CopperBarred { register } => Wording::new(
             format!("the copper stops at this move to {}", name(*register)),
             "stopped here",

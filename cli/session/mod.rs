@@ -67,6 +67,11 @@ impl Session {
         self.machine.watcher().map_or(&[], Watcher::findings)
     }
 
+    /// The run is over: adds the faults that it has shown too briefly for the checks to be sure.
+    pub fn conclude(&mut self) {
+        findings::conclude(&mut self.machine, self.stop.as_ref());
+    }
+
     /// The calls that have not returned, outermost first.
     pub fn calls(&self) -> &[Call] {
         self.machine.watcher().map_or(&[], Watcher::calls)

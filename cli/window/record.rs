@@ -29,8 +29,9 @@ impl Recording {
         let folder = files::folder_of(&self.path);
         let mut lines = vec![setup.program_line(folder).trim_end().into()];
         // They were shown during the play. The test is that nothing changes.
-        let findings: BTreeSet<_> =
-            player.session.findings().iter().map(|finding| finding.check.name()).collect();
+        let mut session = player.session.clone();
+        session.conclude();
+        let findings: BTreeSet<_> = session.findings().iter().map(|finding| finding.check.name()).collect();
         lines.extend(findings.iter().map(|check| format!("allow {check} ; found while recording")));
 
         let mut frame = 0;

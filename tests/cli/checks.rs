@@ -21,6 +21,8 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
     ("68020", &[(COUNT, "machine 68020\n\textb.l d0")], "exception", "extb"),
     ("null-write", &[(COUNT, "sub.l a0,a0\n\tmove.w d0,(a0)")], "wild-access", "move.w d0,(a0)"),
     ("write-past", &[(COUNT, "move.w d0,screen+40*256+20")], "wild-access", "screen+40*256+20"),
+    ("lost-base", &[(COUNT, "sub.l a0,a0\n\tmove.w d0,$96(a0)")], "wild-access", "$96(a0)"),
+    ("lost-base-long", &[(COUNT, "move.l d0,$e0")], "wild-access", "d0,$e0"),
     ("wild-jump", &[(COUNT, "jmp $40000")], "wild-access", "jmp"),
     (
         "deep-stack",
@@ -47,6 +49,32 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
         "dma-overrun",
         "#1<<6",
     ),
+    (
+        "blit-over-data",
+        &[
+            ("planes,bss_c", "planes,data_c"),
+            ("spare:\tds.b\t40*50", "spare:\tdcb.b 40*50,1"),
+            (CLEAR, "#100<<6|20,$58"),
+        ],
+        "dma-overrun",
+        "#100<<6",
+    ),
+    (
+        "blit-goes-on",
+        &[("; for the clear\n", "\n\tmove.w #20<<6|20,$58(a5)\n\tbsr wait_blit\n")],
+        "dma-overrun",
+        "#20<<6",
+    ),
+    (
+        "plane-slides-once",
+        &[(
+            COUNT,
+            "addq.w #1,d7\n\tmove.l #screen,d0\n\tcmp.w #5,d7\n\tbne .show\n\tadd.l #400,d0\n.show:\tlea plane_pointer,a0\n\tbsr point",
+        )],
+        "dma-overrun",
+        "$e2",
+    ),
+    ("pixels-after-list", &[("\tdc.w\t$ffff,$fffe\n", "pixels:\tdcb.w 8,$ffff\n")], "dma-overrun", "$13e"),
     ("blit-source", &[(SMALL_BLIT, "#48<<6|1,$58")], "dma-overrun", "#48<<6"),
     ("short-plane", &[("ds.b\t40*256", "ds.b\t40*200")], "dma-overrun", "$e2"),
     (
@@ -72,6 +100,12 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
     ("no-wait", &[("\tbsr\twait_blit ; for the clear\n", "")], "blitter-busy", "$09f00000"),
     ("read-dmacon", &[(COUNT, "or.w #$8000,$96(a5)")], "register-misuse", "or.w"),
     ("write-dmaconr", &[(COUNT, "move.w #$8000,2(a5)")], "register-misuse", "#$8000"),
+    (
+        "copper-writes-intreqr",
+        &[("dc.w\t$182,$fff", "dc.w\t$182,$fff,$1e,$10")],
+        "register-misuse",
+        "$1e,$10",
+    ),
     ("odd-tile", &[("#tile,", "#tile+1,")], "register-misuse", SMALL_BLIT),
     (
         "barred-move",
@@ -85,6 +119,18 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
     ("no-masks", &[("move.l\t#-1,$44(a5)", "")], "unset-register", SMALL_BLIT),
     ("no-plane", &[("$100,$1200", "$100,$0200")], "invisible-sprite", "$8080"),
     ("same-line", &[("\tbeq\t.leave\n", ""), ("\tbsr\tdraw\n", "")], "frame-sync", "$dff006"),
+    (
+        "counts-in-register",
+        &[("\tbeq\t.leave\n", ""), ("\tbsr\tdraw\n", ""), (COUNT, "addq.w #1,d7")],
+        "frame-sync",
+        "$dff006",
+    ),
+    (
+        "vertb-not-cleared",
+        &[("main:\tbsr\twait_frame\n\tbsr\tdraw", "main:\tbtst #5,$1f(a5)\n\tbeq main")],
+        "frame-sync",
+        "$1f(a5)",
+    ),
     ("eight-bits", &[("#250,6(a5)", "#20,6(a5)"), ("#250,$dff006", "#20,$dff006")], "frame-sync", "$dff006"),
 ];
 
@@ -111,6 +157,19 @@ const HARMLESS: &[(&str, Edits)] = &[
     ("clr on a strobe", &[("move.w\td0,$88(a5)", "clr.w\t$88(a5)")]),
     ("tst on a strobe", &[("move.w\td0,$88(a5)", "tst.w\t$88(a5)")]),
     ("clr on a modulo", &[("move.w\t#0,$66(a5)", "clr.w\t$66(a5)")]),
+    ("a copied vector table", &[(COUNT, "lea $100.w,a0\n\tmove.l (a0),(a0)+")]),
+    ("a wait that counts its spins", &[(".reach:\t", ".reach:\taddq.w #1,d7\n\t")]),
+    (
+        "a wait for VERTB that clears it",
+        &[("main:\tbsr\twait_frame", "main:\tbtst #5,$1f(a5)\n\tbeq main\n\tmove.w #$20,$9c(a5)")],
+    ),
+    (
+        "two labels cleared by halves",
+        &[
+            (CLEAR, "#25<<6|20,$58"),
+            ("; for the clear\n", "\n\trept 3\n\tmove.w #25<<6|20,$58(a5)\n\tbsr wait_blit\n\tendr\n"),
+        ],
+    ),
     ("a saved vector", &[(COUNT, "move.l $6c.w,d0\n\tmove.l d0,$6c.w")]),
     ("later chipsets' registers", &[(COUNT, "move.w #0,$1fc(a5)\n\tmove.w $7c(a5),d0")]),
     ("unused sprites at address 0", &[("#no_sprite,d0", "#0,d0")]),
@@ -173,10 +232,60 @@ fn harmless_idioms_raise_nothing() {
 }
 
 #[test]
-fn findings_are_the_same_in_stepped_mode_and_change_nothing() {
+fn the_shortest_run_reports_what_it_has_shown() {
     for name in
-        ["blit-past", "short-plane", "endless-sprite", "no-wait", "no-colour", "same-line", "slow-sample"]
+        ["short-plane", "endless-list", "tall-sprite", "no-window", "no-colour", "no-plane", "same-line"]
     {
+        let project = fault(name).with("a.scenario", "program game.asm\nframes 1\nexpect frame == 1\n");
+        let (short, long) = (project.hunker("run game.asm --frames 2"), project.hunker(RUN));
+        assert!(!short.stderr.is_empty() && short.stderr == long.stderr, "{name}:\n{}", short.stderr);
+        assert!(project.hunker("test a.scenario").stdout.contains("1 failed"), "{name}");
+    }
+}
+
+#[test]
+fn a_short_run_is_blamed_for_neither_its_set_up_nor_its_future() {
+    let late_pointer: Edits = &[
+        ("move.l\t#screen,d0", "moveq #0,d0"),
+        ("main:", "\tbsr wait_frame\n\tmove.l #screen,d0\n\tlea plane_pointer,a0\n\tbsr point\nmain:"),
+    ];
+    let late_fault: Edits = &[("main:", "\tbsr wait_frame\n\tbsr wait_frame\n\tclr.w $40000\nmain:")];
+    for edits in [late_pointer, late_fault] {
+        assert_eq!(
+            Project::new().with("game.asm", edited(edits)).hunker("run game.asm --frames 1").stderr,
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_program_that_returns_at_once_is_held_to_its_short_display() {
+    let returns = ("main:", "\tbsr wait_frame\n\tbsr wait_frame\n\tbsr wait_frame\n\trts\nmain:");
+    let source = edited(&[returns, ("\tlea\tstack_top,sp\n", ""), ("$100,$1200", "$100,$0200")]);
+    assert_eq!(raised(&Project::new().with("game.asm", source).hunker(RUN)), ["invisible-sprite"]);
+}
+
+#[test]
+fn symbols_alone_take_only_zeros_for_a_guard() {
+    let project =
+        Project::new().with("game.asm", edited(&[("#tile,", "#tile-16,"), (SMALL_BLIT, "#16<<6|1,$58")]));
+    project.hunker("asm -Fhunkexe -o game game.asm").succeeds();
+    assert_eq!(raised(&project.hunker("run game --frames 2")), ["dma-overrun"]);
+}
+
+#[test]
+fn findings_are_the_same_in_stepped_mode_and_change_nothing() {
+    for name in [
+        "blit-past",
+        "short-plane",
+        "endless-sprite",
+        "no-wait",
+        "no-colour",
+        "same-line",
+        "slow-sample",
+        "counts-in-register",
+        "vertb-not-cleared",
+    ] {
         let project = fault(name);
         let [fast, stepped, unchecked] =
             [("a", ""), ("b", "--stepped"), ("c", "--no-checks")].map(|(file, flag)| {

@@ -108,6 +108,8 @@ impl Trial<'_> {
         interpreter.unseen_frames = u64::MAX;
         let halt =
             interpreter.play(&commands).err().map(|halt| interpreter.explain(halt, &sources)).transpose()?;
+        interpreter.session.conclude();
+        interpreter.audience.observe(&mut interpreter.session, false)?;
         let Interpreter { session, audience: Examiner { verdict, untold, .. }, .. } = interpreter;
         verdict.faults.extend((untold > 0).then(|| format!("and {untold} more failed assertions\n")));
         verdict.faults.extend(halt);

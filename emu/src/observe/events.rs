@@ -80,6 +80,18 @@ pub struct Step {
     pub now: u64,
 }
 
+impl Step {
+    /// Whether the next instruction is `dbcc`, or adds to a data register or takes from it.
+    #[inline]
+    pub(super) fn counts(&self) -> bool {
+        let is_dbcc = self.opcode & 0xf0f8 == 0x50c8;
+        let is_quick = self.opcode & 0xf038 == 0x5000 && self.opcode & 0xc0 != 0xc0;
+        let is_immediate = self.opcode & 0xfd38 == 0x0400;
+        let is_sum = self.opcode & 0xb100 == 0x9000 && self.opcode & 0xc0 != 0xc0;
+        self.executes && (is_dbcc || is_quick || is_immediate || is_sum)
+    }
+}
+
 /// Who writes a custom register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Writer {

@@ -48,7 +48,9 @@ pub struct Area {
 pub enum Contents {
     /// Instructions.
     Code,
-    /// Anything else, and anything at all where there is no source to tell.
+    /// Zeros, when the program starts.
+    Space,
+    /// Anything else, instructions too where there is no source to tell.
     Data,
 }
 

@@ -80,6 +80,8 @@ pub(super) struct File {
 pub(super) struct OpenFiles {
     /// The lock on the current folder, or 0 for the program's own.
     pub current: u32,
+    /// Closing a changed file only pretends to save it.
+    pub is_rehearsal: bool,
     host: Option<Arc<dyn Files>>,
     handles: BTreeMap<u32, Handle>,
 }
@@ -89,7 +91,7 @@ pub(super) const CONSOLE: u32 = 0x200;
 
 impl OpenFiles {
     pub fn new(host: Option<Arc<dyn Files>>) -> Self {
-        Self { current: 0, host, handles: BTreeMap::from([(CONSOLE, Handle::Console)]) }
+        Self { current: 0, is_rehearsal: false, host, handles: BTreeMap::from([(CONSOLE, Handle::Console)]) }
     }
 
     pub fn get(&mut self, handle: u32) -> Result<&mut Handle, FileError> {
@@ -143,7 +145,9 @@ impl OpenFiles {
             return Ok(());
         }
         match self.handles.remove(&handle).ok_or(FileError::InvalidHandle)? {
-            Handle::File(file) if file.is_changed => self.writer()?.write(&file.path, &file.bytes),
+            Handle::File(file) if file.is_changed && !self.is_rehearsal => {
+                self.writer()?.write(&file.path, &file.bytes)
+            }
             _ => Ok(()),
         }
     }

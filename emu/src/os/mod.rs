@@ -99,6 +99,11 @@ impl Os {
         std::mem::take(&mut self.output)
     }
 
+    /// From now on no file is saved, for a copy of the machine that only looks ahead.
+    pub fn rehearse(&mut self) {
+        self.files.is_rehearsal = true;
+    }
+
     /// The CPU is about to take an exception.
     pub fn note_exception(&mut self, cpu: &Cpu, exception: Exception) {
         if !matches!(exception, Exception::Interrupt(_)) {

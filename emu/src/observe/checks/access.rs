@@ -12,6 +12,10 @@ use crate::registers::CUSTOM;
 /// Memory that is nobody's and yet there to be written: the CIAs and the custom chips.
 const COMMON: [Range<u32>; 2] = [0xbf_d000..0xbf_f000, CUSTOM..CUSTOM + 0x200];
 
+/// The vectors of the exceptions that an Amiga can have lie below this.
+const LAST_VECTOR: u32 = 0xc0;
+const VECTOR_TABLE: Range<u32> = 8..0x400;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Access {
     /// The areas written most recently.
@@ -35,10 +39,14 @@ impl Access {
     #[inline(never)]
     fn wrote_elsewhere(&mut self, context: &Context, log: &mut Log, target: u32, now: u64) {
         let Context { layout, cpu, .. } = context;
-        let owned = layout.area(target).map(|area| &area.memory).filter(|_| target < ROM.start);
+        if VECTOR_TABLE.contains(&target) && sets_vector(cpu.opcode, target) {
+            return;
+        }
+        let may_be_owned = (VECTOR_TABLE.end..ROM.start).contains(&target);
+        let owned = layout.area(target).map(|area| &area.memory).filter(|_| may_be_owned);
         if let Some(area) = owned.or_else(|| COMMON.iter().find(|area| area.contains(&target))) {
             self.writable.rotate_right(1);
-            self.writable[0] = area.clone();
+            self.writable[0] = area.start.max(VECTOR_TABLE.end)..area.end;
             return;
         }
         // `clr.l 0` gives replayers a silent sample and sprites an empty one.
@@ -87,4 +95,15 @@ impl Access {
             log.report(Finding::by(context, fault, context.cpu_author(), before.now));
         }
     }
+}
+
+/// Vectors are set as long words, or copied as a table. Anything else down there has lost its base.
+fn sets_vector(opcode: u16, target: u32) -> bool {
+    let (is_long, mode) = match opcode >> 12 {
+        size @ 1..=3 => (size == 2, opcode >> 6 & 7),
+        _ => (opcode & 0x80 != 0, opcode >> 3 & 7),
+    };
+    let is_movem = opcode & 0xff80 == 0x4880;
+    // `(an)+` and `-(an)`.
+    matches!(mode, 3 | 4) || is_movem || is_long && target < LAST_VECTOR
 }

@@ -11,7 +11,7 @@ use crate::observe::blit::D;
 use crate::observe::context::Context;
 use crate::observe::layout::encloses;
 use crate::observe::{Author, Blit, Call, Check, Contents, Dma, Fault, Finding};
-use crate::registers::{BLTAPTL, BLTBPTL, BLTCPTL, BLTDPTL, BLTSIZE};
+use crate::registers::{BLTAPTL, BLTBPTL, BLTCPTL, BLTDPTH, BLTDPTL, BLTSIZE};
 
 /// The channel that gives a line its place in memory.
 const C: usize = 2;
@@ -24,9 +24,19 @@ pub(super) struct Blitter {
     constant: [bool; 4],
     /// The memory that each instruction's last blit kept to, by channel.
     usual: FxHashMap<u32, [Range<u32>; 4]>,
+    destination: Destination,
     line: Option<Line>,
     /// The calls that led to the line.
     calls: Vec<Call>,
+}
+
+/// How often the destination pointer has been used since it was set.
+#[derive(Clone, Debug, Default)]
+enum Destination {
+    #[default]
+    Fresh,
+    Once(Range<u32>),
+    More,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +61,9 @@ impl Blitter {
         {
             log.report(Finding::by(context, Fault::BlitterBusy { register }, by, now).related_to(started));
         }
+        if matches!(register, BLTDPTH | BLTDPTL) {
+            self.destination = Destination::Fresh;
+        }
         if let Some(channel) = [BLTAPTL, BLTBPTL, BLTCPTL, BLTDPTL].iter().position(|&low| low == register) {
             let moves_immediate = context.cpu.opcode & 0xe03f == 0x203c;
             self.constant[channel] = matches!(by, Author::Cpu { .. }) && moves_immediate;
@@ -62,6 +75,7 @@ impl Blitter {
         let site = author.address();
         self.busy = Some(site);
         if blit.is_line() {
+            self.destination = Destination::More;
             let pointer = shadow.pointer(Dma::Blitter(C)).filter(|_| blit.uses(C));
             self.line = pointer.map(|pointer| Line { pointer, site, started: now, plotted: None });
             self.calls.clear();
@@ -72,7 +86,8 @@ impl Blitter {
         for channel in [D, 0, 1, 2].into_iter().filter(|&channel| blit.uses(channel)) {
             let Some(pointer) = shadow.pointer(Dma::Blitter(channel)) else { continue };
             let transfer = Transfer {
-                memory: blit.extent(channel),
+                memory: if channel == D { self.write(blit.extent(D)) } else { blit.extent(channel) },
+                writes: channel == D,
                 // A shifted object is read one word wider than it is, and the word masked off.
                 slack: if channel == D { 0 } else { 2 },
                 gap: blit.modulos[channel].max(0) as u32,
@@ -82,6 +97,16 @@ impl Blitter {
                 log.report(Finding::by(context, fault, author, now).related_to(pointer.set_at));
             }
         }
+    }
+
+    /// A second blit from one setting of the pointer goes on where the first stopped: they count as one.
+    fn write(&mut self, memory: Range<u32>) -> Range<u32> {
+        match std::mem::replace(&mut self.destination, Destination::More) {
+            Destination::Fresh => self.destination = Destination::Once(memory.clone()),
+            Destination::Once(first) => return first.start.min(memory.start)..first.end.max(memory.end),
+            Destination::More => {}
+        }
+        memory
     }
 
     /// `x / 8` is often added as it is, since the blitter drops bit 0 and the shift makes up for it.
@@ -139,7 +164,9 @@ impl Blitter {
         self.busy = None;
         let Some(Line { pointer, site, started, plotted: Some(memory) }) = self.line.take() else { return };
         let pointer = Pointer { dma: Dma::Blitter(D), ..pointer };
-        if let Some(fault) = self.judge(context, log, site, pointer, &Transfer { memory, slack: 0, gap: 0 }) {
+        if let Some(fault) =
+            self.judge(context, log, site, pointer, &Transfer { memory, slack: 0, writes: true, gap: 0 })
+        {
             let finding = Finding::new(context, fault, site, started).related_to(pointer.set_at);
             log.report(Finding { calls: self.calls.clone(), ..finding });
         }

@@ -2,7 +2,8 @@
 //!
 //! A label says where a buffer starts, but not always that the one before ends there: programs clear
 //! or show several labelled planes in one go. Such a transfer covers each buffer all but whole, and
-//! one that has merely run too far ends anywhere.
+//! one that has merely run too far ends anywhere. Nor does a blit that starts in empty space mean to
+//! write over data.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -16,6 +17,7 @@ pub(super) struct Transfer {
     pub memory: Range<u32>,
     /// Bytes at either end that may lie outside the buffer, as they are fetched but not used.
     pub slack: u32,
+    pub writes: bool,
     /// Bytes after its end that would belong to its last row.
     pub gap: u32,
 }
@@ -71,7 +73,10 @@ impl Transfer {
                 (buffer.memory.len(), buffer.memory.len() as u32 - overlap(&buffer.memory, &core));
             // A scroll misses a row, and without the source a section's padding counts as a buffer's.
             let leeway = (self.gap + self.slack + 2).max(size as u32 / 16);
+            let destroys =
+                self.writes && first.contents == Contents::Space && buffer.contents == Contents::Data;
             buffer.contents != Contents::Code
+                && !destroys
                 && size >= SMALLEST_PLANE.min(first.memory.len() / 2)
                 && missed <= leeway
         };

@@ -9,7 +9,7 @@ use super::log::Log;
 use super::shadow::{Pointer, Shadow};
 use crate::observe::context::Context;
 use crate::observe::{Contents, Dma, Fault, Finding};
-use crate::registers::{BLTCON0, COP1LCH, COPCON};
+use crate::registers::{BLTCON0, COP1LCH, COPCON, DMACONR, INTREQR};
 
 const CDANG: u16 = 1 << 1;
 
@@ -20,6 +20,8 @@ pub(super) struct Copper {
     next: u32,
     /// The buffer that it is in.
     buffer: Range<u32>,
+    /// The last move that made sense. Pixels pass for waits and skips, but seldom for these.
+    last_move: u32,
 }
 
 impl Copper {
@@ -53,6 +55,9 @@ impl Copper {
             log.suspect(Finding::new(context, fault, blamed, now).related_to(list.set_at));
             self.list = None;
         }
+        if first & 1 == 0 {
+            self.last_move = at;
+        }
     }
 
     #[inline(never)]
@@ -60,7 +65,7 @@ impl Copper {
         let layout = &context.layout;
         let lists = [0, 1].into_iter().filter_map(|list| shadow.pointer(Dma::Copper(list)));
         let mut lists = lists.filter(|list| list.leads_to(at) && !layout.is_system(list.target));
-        self.list = lists.next();
+        (self.list, self.last_move) = (lists.next(), at);
         let Some(list) = self.list else { return };
         self.buffer = layout.buffer(at).map_or(0..0, |buffer| buffer.memory);
         let unowned = || {
@@ -87,7 +92,10 @@ impl Copper {
         at: u32,
         first: u16,
     ) -> Option<(Fault, u32)> {
+        let last_move = self.last_move;
+        let list_end = || context.layout.buffer(last_move).map_or(at, |buffer| buffer.memory.end);
         let endless = |end: u32| {
+            let end = end.min(list_end());
             let fault = Fault::Endless { dma: list.dma, start: list.target, reached: end };
             Some((fault, end.saturating_sub(2).max(list.target)))
         };
@@ -103,7 +111,8 @@ impl Copper {
             COP1LCH..0x200 => None,
             BLTCON0..COP1LCH if shadow.value(COPCON) & CDANG != 0 => None,
             register @ BLTCON0..COP1LCH => Some((Fault::CopperBarred { register }, at)),
-            _ if at == self.buffer.start => endless(at),
+            _ if at == self.buffer.start || at >= list_end() => endless(at),
+            register @ DMACONR..=INTREQR => Some((Fault::WritesReadOnly { register }, at)),
             _ => Some((Fault::Endless { dma: list.dma, start: list.target, reached: at }, at)),
         }
     }

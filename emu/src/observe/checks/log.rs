@@ -1,12 +1,14 @@
 //! Keeps each finding once.
 
+use std::mem::discriminant;
+
 use rustc_hash::FxHashMap;
 
 use crate::observe::context::Context;
 use crate::observe::{Author, Check, Dma, Fault, Finding};
 
-/// The display is often wrong for a frame or two while a program sets it up. That is no fault.
-const LASTING_FRAMES: u8 = 3;
+/// How long a fault of the display must last: it is often wrong for a frame or two while it is set up.
+pub const LASTING_FRAMES: u8 = 3;
 /// A program that has crashed finds new ways to be wrong for ever.
 const MOST_OF_A_CHECK: usize = 100;
 
@@ -83,6 +85,17 @@ impl Log {
         self.add(finding, frames)
     }
 
+    /// Reports what has been suspected in this many frames, for a display that cannot last any longer.
+    pub fn convict(&mut self, least_frames: u8) {
+        let lasted = |seen: &Seen| match seen {
+            Seen::Suspected { first, frames, .. } if *frames >= least_frames => Some(first.clone()),
+            _ => None,
+        };
+        let mut findings: Vec<Finding> = self.seen.values().filter_map(lasted).collect();
+        findings.sort_by_key(|finding| (finding.at, finding.address));
+        findings.into_iter().for_each(|finding| _ = self.report(finding));
+    }
+
     fn is_full(&self, check: Check) -> bool {
         self.counts[check as usize] >= MOST_OF_A_CHECK
     }
@@ -93,8 +106,16 @@ impl Log {
             return false;
         }
         let seen = self.seen.entry((check, finding.subject()));
-        let seen = seen.or_insert(Seen::Suspected { first: finding, last_frame: frame, frames: 1 });
+        let seen =
+            seen.or_insert_with(|| Seen::Suspected { first: finding.clone(), last_frame: frame, frames: 1 });
         let Seen::Suspected { first, last_frame, frames } = seen else { return false };
+        // What was seen while the display was being set up may have nothing to do with this.
+        let is_another = discriminant(&first.fault) != discriminant(&finding.fault);
+        if frame > *last_frame + u64::from(!is_another) {
+            *first = finding;
+        } else if matches!(finding.fault, Fault::Unset { .. }) {
+            first.fault = finding.fault;
+        }
         *frames += u8::from(frame > *last_frame);
         *last_frame = frame.max(*last_frame);
         if *frames < frames_needed {

@@ -15,8 +15,10 @@ mod unset;
 
 use std::ops::Range;
 
+pub use log::LASTING_FRAMES;
+
 use super::context::Context;
-use super::{Author, Blit, Finding, Step, Writer};
+use super::{Author, Blit, Finding, Moment, Step, Writer};
 use crate::agnus::Line;
 use crate::memory::ADDRESS_MASK;
 use crate::registers::dmacon::{BPLEN, SPREN};
@@ -44,6 +46,28 @@ impl Checks {
         &self.log.findings
     }
 
+    /// The program has returned. What was wrong for all of a short display counts.
+    pub fn returned(&mut self) {
+        self.log.convict(self.unset.frames_shown.max(2));
+    }
+
+    /// Takes over what a copy that ran on has found of the time before `end`.
+    pub fn learn_from(&mut self, later: &Self, end: Moment) {
+        let news = later.findings().iter().skip(self.findings().len());
+        news.filter(|finding| finding.at < end).for_each(|finding| _ = self.log.report(finding.clone()));
+    }
+
+    /// Whether [`counted`](Self::counted) has a use.
+    #[inline]
+    pub fn watches_counting(&self) -> bool {
+        self.sync.is_waiting()
+    }
+
+    /// The next instruction changes a count in a register.
+    pub fn counted(&mut self, context: &Context) {
+        self.sync.counted(context, &mut self.log);
+    }
+
     /// Memory has changed hands.
     pub fn forget_areas(&mut self) {
         self.access.forget_areas();
@@ -69,6 +93,7 @@ impl Checks {
     pub fn register_read(&mut self, context: &Context, register: u16, now: u64) {
         match register {
             VPOSR | VHPOSR => self.sync.beam_read(context, register, now),
+            INTREQR if context.calls.interrupts() == 0 => self.sync.beam_read(context, register, now),
             ..=INTREQR => {}
             _ => misuse::read(context, &mut self.log, register, now),
         }

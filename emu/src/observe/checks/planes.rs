@@ -23,6 +23,8 @@ pub(super) struct Plane {
     stale: bool,
     /// Memory that an earlier run kept to.
     usual: Range<u32>,
+    /// How much of it the last such run covered.
+    usual_length: usize,
 }
 
 impl Plane {
@@ -50,21 +52,30 @@ impl Plane {
         self.stale = !reloaded && (stale || !memory.is_empty());
         let Some(pointer) = shadow.pointer(Dma::Plane(plane)).filter(|_| !memory.is_empty()) else { return };
         let modulo = shadow.value([BPL1MOD, BPL2MOD][plane & 1]) as i16;
-        let transfer = Transfer { memory, slack: PREFETCH, gap: modulo.max(0) as u32 };
-        let mut suspect = |fault| log.suspect(Finding::new(context, fault, pointer.set_at, self.started));
+        let transfer = Transfer { memory, slack: PREFETCH, writes: false, gap: modulo.max(0) as u32 };
+        let finding = |fault| Finding::new(context, fault, pointer.set_at, self.started);
+        let mut suspect = |fault| log.suspect(finding(fault));
         // A scroller may add `x / 8` as it is, and leave the odd byte to BPLCON1.
         if let Some(fault) = pointer.odd().filter(|_| shadow.value(BPLCON1) == 0) {
             suspect(fault);
         }
         if let Some(fault) = pointer.not_chip(&context.layout) {
             suspect(fault);
-        } else if !encloses(&self.usual, &transfer.core()) {
+        } else if encloses(&self.usual, &transfer.core()) {
+            self.usual_length = transfer.memory.len();
+        } else {
             let dma = pointer.dma;
             match transfer.judge(&context.layout) {
-                Verdict::Within(buffer) if !stale => self.usual = buffer,
+                Verdict::Within(buffer) if !stale => {
+                    (self.usual, self.usual_length) = (buffer, transfer.memory.len())
+                }
                 _ if stale => _ = suspect(Fault::NotReloaded { dma, start: pointer.target }),
                 Verdict::Leaves(buffer) => {
-                    _ = suspect(Fault::Overrun { dma, memory: transfer.memory, buffer })
+                    // A plane that has been right and slides off its buffer is not being set up.
+                    let has_slid = self.usual.contains(&transfer.memory.start)
+                        && transfer.memory.len() == self.usual_length;
+                    let fault = Fault::Overrun { dma, memory: transfer.memory, buffer };
+                    _ = if has_slid { log.report(finding(fault)) } else { log.suspect(finding(fault)) };
                 }
                 Verdict::Within(_) => {}
             }

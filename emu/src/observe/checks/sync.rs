@@ -1,16 +1,17 @@
 //! `frame-sync`: waits for the beam that let the main loop through more than once in a frame.
 //!
 //! A wait is an instruction that reads the beam counters again and again with nothing written in
-//! between; it has been passed when the program next writes something. A loop that follows the beam
-//! down the screen passes its wait many times too, but is held up on a different line each time. A
-//! main loop is held up once, for long, and then slips through while the condition still holds, or
-//! again 256 lines later if it looks at only eight bits.
+//! between; it has been passed when the program next writes something, or counts in a register as the
+//! wait itself does not. A loop that follows the beam down the screen passes its wait many times too,
+//! but is held up on a different line each time. A main loop is held up once, for long, and then slips
+//! through while the condition still holds, or again 256 lines later if it looks at only eight bits.
+//! Polling INTREQR is a wait for the beam too, if line 0 ends it.
 
 use super::log::Log;
 use crate::observe::clock::LINE;
 use crate::observe::context::Context;
 use crate::observe::{Call, Fault, Finding, Moment};
-use crate::registers::VHPOSR;
+use crate::registers::{INTREQR, VHPOSR};
 
 /// A wait this long is for the frame, and no mere delay.
 const LONG_WAIT: u64 = 8 * LINE;
@@ -23,6 +24,10 @@ pub(super) struct FrameSync {
     waits: Vec<Wait>,
     /// A bit for each wait that has been read since the last write.
     open: u64,
+    /// A bit for each wait that has been read since the last count.
+    uncounted: u64,
+    /// A bit for each wait that has gone round without counting.
+    plain: u64,
     /// How many interrupts were being handled at those reads. What deeper ones write does not count.
     interrupts: u16,
     /// When any wait last held the program up.
@@ -77,7 +82,9 @@ impl FrameSync {
             wait.arrived = now;
         } else {
             self.held_until = now;
+            self.plain |= self.uncounted & 1 << index;
         }
+        self.uncounted |= 1 << index;
         wait.last_read = now;
         self.open |= 1 << index;
         self.interrupts = context.calls.interrupts();
@@ -90,14 +97,26 @@ impl FrameSync {
             && context.calls.interrupts() <= self.interrupts
             && !context.is_stack_traffic(address)
         {
-            self.pass_open_waits(context, log);
+            self.pass(context, log, self.open);
+        }
+    }
+
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        self.open & self.uncounted != 0
+    }
+
+    pub fn counted(&mut self, context: &Context, log: &mut Log) {
+        if context.calls.interrupts() <= self.interrupts {
+            self.uncounted = 0;
+            self.pass(context, log, self.open & self.plain);
         }
     }
 
     #[inline(never)]
-    fn pass_open_waits(&mut self, context: &Context, log: &mut Log) {
-        let open = std::mem::take(&mut self.open);
-        for (_, wait) in self.waits.iter_mut().enumerate().filter(|(index, _)| open >> index & 1 != 0) {
+    fn pass(&mut self, context: &Context, log: &mut Log, passed: u64) {
+        self.open &= !passed;
+        for (_, wait) in self.waits.iter_mut().enumerate().filter(|(index, _)| passed >> index & 1 != 0) {
             wait.pass(context, log, self.held_until);
         }
     }
@@ -131,7 +150,8 @@ impl Wait {
 
     fn judge(&self, context: &Context, log: &mut Log) {
         let Tally { passes, first, last_line, waited_long, follows_beam, again, .. } = self.frame;
-        if passes > 1 && waited_long && !follows_beam {
+        let is_for_beam = self.register != INTREQR || self.frame.released == Some(0);
+        if passes > 1 && waited_long && !follows_beam && is_for_beam {
             let fault = Fault::FrameSync { passes, first: first.line, last: last_line };
             log.report(Finding { calls: self.calls.clone(), ..Finding::new(context, fault, self.pc, again) });
         }

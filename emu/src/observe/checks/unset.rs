@@ -1,6 +1,6 @@
 //! `unset-register`: what the picture depends on and the program left as the system had it.
 
-use super::log::Log;
+use super::log::{LASTING_FRAMES, Log};
 use super::shadow::Shadow;
 use super::sprites::Sprites;
 use crate::agnus::Line;
@@ -12,7 +12,7 @@ use crate::registers::{
     BPLCON0, BPLCON1, BPLCON2, COLOR00, DDFSTOP, DDFSTRT, DIWSTOP, DIWSTRT,
 };
 
-/// Pixels are looked at on one line in this many, another one in each frame.
+/// After the first frames, pixels are looked at on one line in this many, another one in each frame.
 const SAMPLING: u64 = 16;
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,8 @@ pub(super) struct Unset {
     settled: [u64; 4],
     /// When this frame first had a bitplane or a sprite to show.
     shown_at: Option<u64>,
+    /// How many frames have had one, up to 255.
+    pub frames_shown: u8,
     /// A bit for each plane that this frame has fetched.
     planes: u8,
     /// A bit for each colour register that a pixel has used.
@@ -58,7 +60,8 @@ impl Unset {
         now: u64,
     ) {
         self.shown_at.get_or_insert(now);
-        if (u64::from(line.v) + 5 * context.clock.frame).is_multiple_of(SAMPLING) {
+        let is_sampled = (u64::from(line.v) + 5 * context.clock.frame).is_multiple_of(SAMPLING);
+        if is_sampled || self.frames_shown < LASTING_FRAMES {
             self.look_at(shadow, sprites, line);
         }
     }
@@ -125,6 +128,7 @@ impl Unset {
     pub fn frame_finished(&mut self, context: &Context, log: &mut Log, shadow: &Shadow, sprites: &Sprites) {
         let planes = std::mem::take(&mut self.planes);
         let Some(now) = self.shown_at.take() else { return };
+        self.frames_shown = self.frames_shown.saturating_add(1);
         let mode_set_at = shadow.get(BPLCON0).by.map(|by| by.address());
         let [planes_enabled_at, sprites_enabled_at] = self.enabled_at;
         let Some(display_at) = planes_enabled_at.or(mode_set_at).or(sprites_enabled_at) else { return };

@@ -40,6 +40,8 @@ pub struct Watcher {
     /// The area that the CPU was last seen running in.
     code: Range<u32>,
     exception: Option<u8>,
+    /// The checks may want to hear of the next instruction that counts.
+    watches_counting: bool,
     checks: Option<Checks>,
     coverage: Option<Coverage>,
     profile: Option<Box<Profile>>,
@@ -115,6 +117,25 @@ impl Watcher {
     /// What the checks have found, each fault once. The list only grows.
     pub fn findings(&self) -> &[Finding] {
         self.checks.as_ref().map_or(&[], Checks::findings)
+    }
+
+    /// The program has returned, so what was wrong for all of a short display counts.
+    pub fn returned(&mut self) {
+        self.checks.iter_mut().for_each(Checks::returned);
+    }
+
+    /// Takes over what a copy that ran on has found of the time before now. A fault may need
+    /// [`LASTING_FRAMES`](super::LASTING_FRAMES) to be told from a display that is being set up.
+    pub fn learn_from(&mut self, later: &Self) {
+        let end = self.moment();
+        if let (Some(checks), Some(later)) = (&mut self.checks, &later.checks) {
+            checks.learn_from(later, end);
+        }
+    }
+
+    /// Whether the checks run.
+    pub fn has_checks(&self) -> bool {
+        self.checks.is_some()
     }
 
     /// The instructions that have run, if they are being noted.

@@ -13,7 +13,10 @@ use crate::registers::{BLTSIZE, CUSTOM};
 impl Observer for Watcher {
     #[inline]
     fn stepped(&mut self, step: Step) -> bool {
-        if step.sp == self.context.cpu.sp && self.quiet.contains(&step.pc) {
+        if step.sp == self.context.cpu.sp
+            && self.quiet.contains(&step.pc)
+            && !(self.watches_counting && step.counts())
+        {
             self.context.cpu = step;
             return false;
         }
@@ -29,6 +32,7 @@ impl Observer for Watcher {
     fn read(&mut self, address: u32, _bytes: u32, now: u64) {
         if let Some(checks) = self.checks.as_mut().filter(|_| address & !0x1ff == CUSTOM) {
             checks.register_read(&self.context, address as u16 & 0x1fe, now);
+            self.watches_counting = checks.watches_counting();
         }
         if let Some(profile) = &mut self.profile {
             profile.read(address, &self.context);
@@ -185,6 +189,10 @@ impl Watcher {
             self.context.calls.follow(&before, &step, exception);
         }
         self.context.cpu = step;
+        if let Some(checks) = self.checks.as_mut().filter(|_| self.watches_counting && step.counts()) {
+            checks.counted(&self.context);
+            self.watches_counting = checks.watches_counting();
+        }
         if !self.quiet.contains(&step.pc) {
             self.look_around(&before);
         }
