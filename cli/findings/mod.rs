@@ -8,7 +8,7 @@ mod wording;
 
 use hunker_assembler::{Diagnostic, Span};
 use hunker_emu::Machine;
-use hunker_emu::observe::{Call, Check, Finding, LASTING_FRAMES, Layout, Moment, Watcher};
+use hunker_emu::observe::{Call, Check, FRAMES_TO_BE_SURE, Finding, Layout, Moment, Watcher};
 use hunker_emu::os::Stop;
 pub use numbers::{counted, grouped};
 
@@ -30,7 +30,7 @@ pub fn conclude(machine: &mut Machine, stop: Option<&Stop>) {
         return;
     }
     let mut copy = rehearsal(machine);
-    let stop = stop.cloned().or_else(|| (0..LASTING_FRAMES).find_map(|_| copy.run_frame().err()));
+    let stop = stop.cloned().or_else(|| (0..FRAMES_TO_BE_SURE).find_map(|_| copy.run_frame().err()));
     if let (Some(watcher), Some(later)) = (machine.watcher_mut(), copy.watcher_mut()) {
         if matches!(stop, Some(Stop::Exit { .. })) {
             later.returned();

@@ -25,17 +25,23 @@ pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnost
             ("bad-free", "called here", "free each block once, with the size it was asked for")
         }
     };
-    let message = later_instruction(reporter.program, stop).unwrap_or_else(|| stop.to_string());
+    let (message, help) = match later_instruction(reporter.program, stop) {
+        Some(message) => (message, advice(Exception::IllegalInstruction)),
+        None => (stop.to_string(), help),
+    };
     // The exception or the library call is itself on the call stack by now.
     let calls = watcher.calls();
     let entry = calls.iter().rposition(|call| Some(call.site) == stop.address());
     let (innermost, outer) = reporter.in_program(stop.address().unwrap_or(watcher.pc()), calls);
+    let is_call = matches!(stop, Stop::Unsupported { .. } | Stop::Alert { .. } | Stop::BadFree { .. });
+    let tail_call = watcher.tail_call().filter(|&jump| is_call && reporter.owns(jump));
     let (address, calls, at) = match (stop.address().filter(|&address| reporter.owns(address)), entry) {
+        _ if let Some(jump) = tail_call => (jump, calls, watcher.moment()),
         (Some(address), Some(entry)) => (address, &calls[..entry], watcher.moment_at(calls[entry].started)),
         (address, _) => (address.unwrap_or(innermost), outer, watcher.moment()),
     };
     let mut diagnostic = reporter.point(Diagnostic::error(name, message), address, here, at);
-    if let Some(elsewhere) = stop.address().filter(|&pc| pc != address) {
+    if let Some(elsewhere) = stop.address().filter(|&pc| pc != address && tail_call.is_none()) {
         diagnostic =
             diagnostic.note(format_args!("the CPU had gone on to ${elsewhere:06x}, outside the program"));
     }
@@ -49,9 +55,10 @@ pub fn describe(reporter: &Reporter, stop: &Stop, watcher: &Watcher) -> Diagnost
     reporter.with_calls(diagnostic, calls).help(help)
 }
 
-/// Names an instruction that the 68000 refused and a later CPU would have run.
+/// Names an instruction that the 68000 refused or misread, and a later CPU would have run.
 fn later_instruction(program: &Program, stop: &Stop) -> Option<String> {
-    let Stop::Exception { exception: Exception::IllegalInstruction | Exception::LineF, pc, .. } = *stop
+    use Exception::{AddressError, IllegalInstruction, LineF};
+    let Stop::Exception { exception: IllegalInstruction | LineF | AddressError { .. }, pc, .. } = *stop
     else {
         return None;
     };

@@ -51,7 +51,9 @@ pub fn of(program: &Program, fault: &Fault) -> Wording {
             "written here",
             match buffer {
                 Some(_) => "check the index or the loop's count, or reserve more space",
-                None if *target < 0x200 => "check the address register: the custom chips' base is $dff000",
+                None if *target < 0x200 => {
+                    "an address register may be 0, or the custom chips' base, $dff000, left out"
+                }
                 None => {
                     "check the address; to use more memory, reserve it with `ds.b` or get it from AllocMem"
                 }

@@ -14,13 +14,15 @@ pub struct Folder {
     /// With every link resolved.
     root: PathBuf,
     is_writable: bool,
+    /// What the program was built from, which it may never replace.
+    sources: Vec<PathBuf>,
 }
 
 impl Folder {
-    /// The folder that holds the program, or nothing if it cannot be found.
-    pub fn beside(program: &Path, is_writable: bool) -> Option<Arc<dyn Files>> {
-        let root = std::path::absolute(program).ok()?.parent()?.canonicalize().ok()?;
-        Some(Arc::new(Self { root, is_writable }))
+    /// The folder that holds the first of a program's sources, or nothing if it cannot be found.
+    pub fn beside(sources: &[PathBuf], is_writable: bool) -> Option<Arc<dyn Files>> {
+        let root = std::path::absolute(sources.first()?).ok()?.parent()?.canonicalize().ok()?;
+        Some(Arc::new(Self { root, is_writable, sources: sources.to_vec() }))
     }
 
     /// Follows names that exist. They are matched against each folder's listing, never handed to
@@ -44,7 +46,9 @@ impl Folder {
         if entry(&folder, name).is_none() {
             return Ok(folder.join(name));
         }
-        Some(self.find(path)?).filter(|file| file.is_file()).ok_or(FileError::WrongType)
+        let file = Some(self.find(path)?).filter(|file| file.is_file()).ok_or(FileError::WrongType)?;
+        files::protect_inputs(&file, &self.sources).map_err(|_| FileError::WriteProtected)?;
+        Ok(file)
     }
 }
 

@@ -37,7 +37,7 @@ impl Program {
         let main_file = &log.inputs[0];
         let launch = Launch {
             arguments: setup.arguments.clone().unwrap_or_default(),
-            files: Folder::beside(main_file, setup.writable),
+            files: Folder::beside(&log.inputs, setup.writable),
         };
         let machine = Machine::new(&build.executable, launch, setup.ram()).map_err(|error| {
             Failure::input("load", format_args!("cannot load `{}`: {error}", main_file.display()))

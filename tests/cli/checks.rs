@@ -102,7 +102,7 @@ const FAULTS: &[(&str, Edits, &str, &str)] = &[
     ("write-dmaconr", &[(COUNT, "move.w #$8000,2(a5)")], "register-misuse", "#$8000"),
     (
         "copper-writes-intreqr",
-        &[("dc.w\t$182,$fff", "dc.w\t$182,$fff,$1e,$10")],
+        &[("dc.w\t$ffff,$fffe", "dc.w\t$1e,$10,$ffff,$fffe")],
         "register-misuse",
         "$1e,$10",
     ),
@@ -236,7 +236,7 @@ fn the_shortest_run_reports_what_it_has_shown() {
     for name in
         ["short-plane", "endless-list", "tall-sprite", "no-window", "no-colour", "no-plane", "same-line"]
     {
-        let project = fault(name).with("a.scenario", "program game.asm\nframes 1\nexpect frame == 1\n");
+        let project = fault(name).with("a.scenario", "program game.asm\nframes 2\nexpect frame == 2\n");
         let (short, long) = (project.hunker("run game.asm --frames 2"), project.hunker(RUN));
         assert!(!short.stderr.is_empty() && short.stderr == long.stderr, "{name}:\n{}", short.stderr);
         assert!(project.hunker("test a.scenario").stdout.contains("1 failed"), "{name}");
@@ -263,6 +263,16 @@ fn a_program_that_returns_at_once_is_held_to_its_short_display() {
     let returns = ("main:", "\tbsr wait_frame\n\tbsr wait_frame\n\tbsr wait_frame\n\trts\nmain:");
     let source = edited(&[returns, ("\tlea\tstack_top,sp\n", ""), ("$100,$1200", "$100,$0200")]);
     assert_eq!(raised(&Project::new().with("game.asm", source).hunker(RUN)), ["invisible-sprite"]);
+}
+
+#[test]
+fn memory_at_a_fixed_address_raises_no_other_findings() {
+    let copy = " lea from,a0\n lea $40000,a1\n moveq #9,d0\nnext: move.l (a0)+,(a1)+\n dbf d0,next\n";
+    let loader = format!("{copy} jmp $40000\nfrom: clr.w $50000\n clr.w $60000\n bra.s *\n ds.l 9\n");
+    assert_eq!(raised(&Project::new().with("game.asm", loader).hunker(RUN)), ["wild-access"; 2]);
+    let moved = format!("{}\tmove.l #$40000,$80(a5)", copy.replace("from", "copper").replace("#9", "#40"));
+    let source = SOUND.replace("\tmove.l\t#copper,$80(a5)", &moved);
+    assert_eq!(raised(&Project::new().with("game.asm", source).hunker(RUN)), ["wild-access", "dma-overrun"]);
 }
 
 #[test]

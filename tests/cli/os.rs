@@ -111,6 +111,27 @@ fn files_are_written_only_when_the_user_allows_it() {
 }
 
 #[test]
+fn looking_past_the_end_of_a_run_writes_no_file() {
+    let project = program("library \"dos.library\" | moveq #4,d1 | call 198 | open \"late\",1006");
+    project.hunker("run game/main.asm --allow-write --frames 2").succeeds();
+    assert!(!project.path("game/late").exists());
+    project.hunker("run game/main.asm --allow-write --frames 9");
+    assert!(project.path("game/late").exists());
+}
+
+#[test]
+fn a_jump_into_a_library_and_a_misread_instruction_are_named_too() {
+    for (source, words) in [
+        (" move.l 4.w,a6\n jmp -282(a6)\n", "AddTask"),
+        (" machine 68020\n bra.l end\n nop\nend: rts\n", "needs a 68020"),
+        (" machine 68020\n move.w (sp,d0.w*2),d0\n", "needs a 68020"),
+    ] {
+        let stderr = Project::new().with("a.asm", source).hunker("run a.asm --frames 1").stderr;
+        assert!(stderr.contains(words) && stderr.contains("a.asm:2:"), "{stderr}");
+    }
+}
+
+#[test]
 fn no_path_or_link_leads_out_of_the_folder() {
     let names = [
         "/secret",
@@ -124,7 +145,7 @@ fn no_path_or_link_leads_out_of_the_folder() {
     ];
     let attempts = names
         .map(|name| format!(r#"open "{name}",1005 | expect l,0,d0 | open "{name}",1006 | expect l,0,d0"#));
-    let others = r#"open "dangling",1006 | expect l,0,d0 | open ".hidden",1006 | expect l,0,d0 | open "..\x",1006 | expect l,0,d0"#;
+    let others = r#"open "dangling",1006 | expect l,0,d0 | open "main.asm",1006 | expect l,0,d0 | open ".hidden",1006 | expect l,0,d0 | open "..\x",1006 | expect l,0,d0"#;
     let project = program(&format!("library \"dos.library\"\n{}\n{others}", attempts.join("\n")))
         .with("secret", "kept")
         .with("game/sub/file", "");

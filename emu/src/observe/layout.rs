@@ -79,6 +79,8 @@ pub struct Layout {
     buffers: Arc<[Buffer]>,
     /// Whether each hunk is marked chip.
     chip_hunks: Arc<[bool]>,
+    /// The program runs from chip RAM that it was not given, and so has taken all that is free.
+    has_taken_over: bool,
     /// The version of the system's books that `areas` was made from.
     version: Option<u64>,
 }
@@ -116,7 +118,31 @@ impl Layout {
         });
         let rom = Area { memory: ROM, used_as: Use::System };
         self.areas = areas.filter(|area| !area.memory.is_empty()).chain([rom]).collect();
+        if self.has_taken_over {
+            self.claim_free_chip();
+        }
         true
+    }
+
+    /// Gives the program all free chip RAM, if this address is in it.
+    pub(super) fn take_over(&mut self, address: u32) -> bool {
+        let is_free = (FIRST_VECTOR..CHIP_END).contains(&address) && self.area(address).is_none();
+        if is_free {
+            self.has_taken_over = true;
+            self.claim_free_chip();
+        }
+        is_free
+    }
+
+    fn claim_free_chip(&mut self) {
+        let gaps = self
+            .areas
+            .array_windows()
+            .map(|[below, above]| below.memory.end..above.memory.start.min(CHIP_END));
+        let claim = |memory| Area { memory, used_as: Use::Allocation { chip: true } };
+        let claimed: Vec<Area> = gaps.filter(|gap| !gap.is_empty()).map(claim).collect();
+        self.areas.extend(claimed);
+        self.areas.sort_by_key(|area| area.memory.start);
     }
 
     /// The area that holds an address.

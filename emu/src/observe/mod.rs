@@ -18,7 +18,7 @@ mod stopwatch;
 mod watcher;
 
 pub use calls::Call;
-pub use checks::LASTING_FRAMES;
+pub use checks::FRAMES_TO_BE_SURE;
 pub use clock::{CYCLES_PER_LINE, Moment};
 pub use coverage::Coverage;
 pub use events::{Blit, Observer, SlotOwner, Step, Writer};

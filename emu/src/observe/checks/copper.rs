@@ -17,6 +17,8 @@ const CDANG: u16 = 1 << 1;
 pub(super) struct Copper {
     /// The program's list that is running. None while it is the system's, or has gone astray.
     list: Option<Pointer>,
+    /// The program started it, whether or not it has gone astray.
+    pub is_own: bool,
     next: u32,
     /// The buffer that it is in.
     buffer: Range<u32>,
@@ -66,6 +68,7 @@ impl Copper {
         let lists = [0, 1].into_iter().filter_map(|list| shadow.pointer(Dma::Copper(list)));
         let mut lists = lists.filter(|list| list.leads_to(at) && !layout.is_system(list.target));
         (self.list, self.last_move) = (lists.next(), at);
+        self.is_own = self.list.is_some();
         let Some(list) = self.list else { return };
         self.buffer = layout.buffer(at).map_or(0..0, |buffer| buffer.memory);
         let unowned = || {

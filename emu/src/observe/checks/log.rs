@@ -7,8 +7,12 @@ use rustc_hash::FxHashMap;
 use crate::observe::context::Context;
 use crate::observe::{Author, Check, Dma, Fault, Finding};
 
-/// How long a fault of the display must last: it is often wrong for a frame or two while it is set up.
-pub const LASTING_FRAMES: u8 = 3;
+/// The display is often wrong for a frame or two while a program sets it up. That is no fault.
+pub(super) const LASTING_FRAMES: u8 = 3;
+/// With three screen buffers, a fault in one of them shows in every third frame.
+const LONGEST_PAUSE: u8 = 3;
+/// How many frames the checks may need to be sure of a fault that they have seen.
+pub const FRAMES_TO_BE_SURE: u8 = (LASTING_FRAMES - 1) * LONGEST_PAUSE + 1;
 /// A program that has crashed finds new ways to be wrong for ever.
 const MOST_OF_A_CHECK: usize = 100;
 
@@ -111,7 +115,7 @@ impl Log {
         let Seen::Suspected { first, last_frame, frames } = seen else { return false };
         // What was seen while the display was being set up may have nothing to do with this.
         let is_another = discriminant(&first.fault) != discriminant(&finding.fault);
-        if frame > *last_frame + u64::from(!is_another) {
+        if frame > *last_frame + u64::from(if is_another { 0 } else { LONGEST_PAUSE }) {
             *first = finding;
         } else if matches!(finding.fault, Fault::Unset { .. }) {
             first.fault = finding.fault;

@@ -15,7 +15,7 @@ mod unset;
 
 use std::ops::Range;
 
-pub use log::LASTING_FRAMES;
+pub use log::FRAMES_TO_BE_SURE;
 
 use super::context::Context;
 use super::{Author, Blit, Finding, Moment, Step, Writer};
@@ -119,7 +119,8 @@ impl Checks {
         if register <= SPR7DATB {
             self.control_written(context, register, value, by, now);
         }
-        if by.is_some() {
+        // A list that is at fault for where it lies still says what the program meant to set.
+        if by.is_some() || writer == Writer::Copper && self.copper.is_own {
             self.unset.settle(register);
         }
         self.shadow.set(register, shadow::Written { value, by });

@@ -97,7 +97,7 @@ impl FrameSync {
             && context.calls.interrupts() <= self.interrupts
             && !context.is_stack_traffic(address)
         {
-            self.pass(context, log, self.open);
+            self.pass_open_waits(context, log);
         }
     }
 
@@ -109,14 +109,16 @@ impl FrameSync {
     pub fn counted(&mut self, context: &Context, log: &mut Log) {
         if context.calls.interrupts() <= self.interrupts {
             self.uncounted = 0;
-            self.pass(context, log, self.open & self.plain);
+            if self.open & self.plain != 0 {
+                self.pass_open_waits(context, log);
+            }
         }
     }
 
     #[inline(never)]
-    fn pass(&mut self, context: &Context, log: &mut Log, passed: u64) {
-        self.open &= !passed;
-        for (_, wait) in self.waits.iter_mut().enumerate().filter(|(index, _)| passed >> index & 1 != 0) {
+    fn pass_open_waits(&mut self, context: &Context, log: &mut Log) {
+        let open = std::mem::take(&mut self.open);
+        for (_, wait) in self.waits.iter_mut().enumerate().filter(|(index, _)| open >> index & 1 != 0) {
             wait.pass(context, log, self.held_until);
         }
     }

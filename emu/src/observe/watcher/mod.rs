@@ -39,6 +39,8 @@ pub struct Watcher {
     quiet: Range<u32>,
     /// The area that the CPU was last seen running in.
     code: Range<u32>,
+    /// The `jmp` by which the program last left its code, unless it has left by a `jsr` since.
+    tail_call: Option<u32>,
     exception: Option<u8>,
     /// The checks may want to hear of the next instruction that counts.
     watches_counting: bool,
@@ -114,6 +116,11 @@ impl Watcher {
         self.context.calls.calls()
     }
 
+    /// The instruction that entered the system, if that was a jump and so left no return address.
+    pub fn tail_call(&self) -> Option<u32> {
+        self.tail_call
+    }
+
     /// What the checks have found, each fault once. The list only grows.
     pub fn findings(&self) -> &[Finding] {
         self.checks.as_ref().map_or(&[], Checks::findings)
@@ -124,8 +131,8 @@ impl Watcher {
         self.checks.iter_mut().for_each(Checks::returned);
     }
 
-    /// Takes over what a copy that ran on has found of the time before now. A fault may need
-    /// [`LASTING_FRAMES`](super::LASTING_FRAMES) to be told from a display that is being set up.
+    /// Takes over what a copy that ran on has found of the time before now. That can take it
+    /// [`FRAMES_TO_BE_SURE`](super::FRAMES_TO_BE_SURE).
     pub fn learn_from(&mut self, later: &Self) {
         let end = self.moment();
         if let (Some(checks), Some(later)) = (&mut self.checks, &later.checks) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Pause, Watcher};
 use crate::agnus::Line;
 use crate::memory::ADDRESS_MASK;
+use crate::observe::checks::Checks;
 use crate::observe::layout::overlap;
 use crate::observe::{Author, Blit, Observer, SlotOwner, Step, Writer};
 use crate::os::Os;
@@ -185,6 +186,9 @@ impl Watcher {
                 checks.left_area(&self.context, &self.code, &step);
             }
         }
+        if !self.code.contains(&step.pc) {
+            self.follow_jump(&step);
+        }
         if step.sp != before.sp {
             self.context.calls.follow(&before, &step, exception);
         }
@@ -201,6 +205,22 @@ impl Watcher {
             self.pause(Pause::Returned);
         }
         std::mem::take(&mut self.pausing)
+    }
+
+    /// The CPU goes on outside the area in which it was running.
+    fn follow_jump(&mut self, next: &Step) {
+        const JMP: u16 = 0x4ec0;
+        const JSR: u16 = 0x4e80;
+        let Step { pc, opcode, executes, .. } = self.context.cpu;
+        let kind = opcode & 0xffc0;
+        if executes && self.context.runs_program() && matches!(kind, JMP | JSR) {
+            self.tail_call = (kind == JMP).then_some(pc);
+        }
+        // Code in nobody's memory was put there by a loader. That is one finding, not one for all it does.
+        let is_loaded = next.opcode != 0 && !self.code.is_empty() && next.pc.abs_diff(pc) > 16;
+        if is_loaded && self.context.layout.take_over(next.pc) {
+            self.checks.iter_mut().for_each(Checks::forget_areas);
+        }
     }
 
     /// Does what only steps outside the quiet code need, and finds the quiet code around this one.
