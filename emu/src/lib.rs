@@ -43,5 +43,6 @@ pub mod observe;
 pub mod os;
 pub mod paula;
 pub mod registers;
+mod short;
 
 pub use machine::{Machine, Reached, StartError};

@@ -76,6 +76,7 @@ impl Machine {
         self.run(Goal::Address(address & ADDRESS_MASK))
     }
 
+    #[inline(always)]
     fn run(&mut self, goal: Goal) -> Result<Reached, Stop> {
         let (cpu, board) = (&mut self.cpu, &mut *self.board);
         let frame = board.beam.frame;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::short;
+
 const KB: u32 = 1024;
 const FAST_START: u32 = 0x20_0000;
 const SLOW_START: u32 = 0xc0_0000;
@@ -124,11 +126,10 @@ impl Memory {
     #[inline]
     fn index(&self, address: u32) -> usize {
         let (address, RamSizes { chip, slow, .. }) = (address & ADDRESS_MASK, self.sizes);
-        match self.region(address) {
-            Region::Chip => (address & (chip - 1)) as usize,
-            Region::Slow => (address - SLOW_START + chip) as usize,
-            Region::Fast => (address - FAST_START + chip + slow) as usize,
-            _ => self.bytes.len(),
+        match self.place_on_chip_bus(address) {
+            Some(place) => 2 * place + address as usize % 2,
+            None if self.fast().contains(&address) => (address - FAST_START + chip + slow) as usize,
+            None => self.bytes.len(),
         }
     }
 
@@ -181,8 +182,23 @@ impl Memory {
         (address & (self.sizes.chip - 1)) as usize / 2
     }
 
+    /// Which word of all RAM a 24-bit address is, if it is in chip or slow RAM.
     #[inline]
-    fn word_at(&self, index: usize) -> u16 {
+    pub(crate) fn place_on_chip_bus(&self, address: u32) -> Option<usize> {
+        if address < FAST_START {
+            return Some(self.chip_index(address));
+        }
+        let offset = address.wrapping_sub(SLOW_START);
+        (offset < self.sizes.slow).then(|| (self.sizes.chip + offset) as usize / 2)
+    }
+
+    #[inline]
+    pub(crate) fn is_chip(&self, place: usize) -> bool {
+        place < self.sizes.chip as usize / 2
+    }
+
+    #[inline]
+    pub(crate) fn word_at(&self, index: usize) -> u16 {
         self.bytes.as_chunks().0.get(index).map_or(0, |&word| u16::from_be_bytes(word))
     }
 
@@ -214,14 +230,17 @@ impl Memory {
         self.set_word_at(self.chip_index(address), value);
     }
 
-    /// Reads consecutive words.
+    /// Reads consecutive words, high byte first.
     #[inline]
-    pub(crate) fn chip_words(&self, address: u32, words: &mut [u16]) {
-        let (chip, first) = (self.bytes[..self.sizes.chip as usize].as_chunks().0, self.chip_index(address));
+    pub(crate) fn chip_words(&self, address: u32, words: &mut [[u8; 2]]) {
+        let (chip, first) =
+            (self.bytes[..self.sizes.chip as usize].as_chunks::<2>().0, self.chip_index(address));
         if let Some(source) = chip.get(first..first + words.len()) {
-            words.iter_mut().zip(source).for_each(|(word, &bytes)| *word = u16::from_be_bytes(bytes));
+            short::copy::<32>(words.as_flattened_mut(), source.as_flattened());
         } else {
-            (0..).zip(words).for_each(|(n, word)| *word = self.chip_word(address.wrapping_add(2 * n)));
+            (0..)
+                .zip(words)
+                .for_each(|(n, word)| *word = self.chip_word(address.wrapping_add(2 * n)).to_be_bytes());
         }
     }
 

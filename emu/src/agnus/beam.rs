@@ -84,6 +84,7 @@ impl Beam {
     }
 
     /// `VPOSR` and `VHPOSR` at a time on this line.
+    #[inline]
     pub fn counters(&self, time: u64) -> [u16; 2] {
         let (mut beam, mut h) = (self.clone(), self.h(time) + COUNTER_LEAD);
         if let Some(wrapped) = h.checked_sub(LINE_CLOCKS as u8) {

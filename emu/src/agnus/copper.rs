@@ -137,6 +137,13 @@ impl Copper {
         None
     }
 
+    /// Takes both steps of a MOVE that follows a MOVE, and neither jumps nor halts.
+    #[inline]
+    pub fn take_move(&mut self, instruction: [u16; 2]) -> (u16, u16) {
+        (self.instruction, self.pc, self.skipping) = (instruction, self.pc.wrapping_add(4), false);
+        (instruction[0] & 0x1fe, instruction[1])
+    }
+
     #[inline]
     fn finish_move(&mut self, register: u16, value: u16) -> Option<(u16, u16)> {
         let lowest = if self.dangerous { BLTCON0 } else { COP1LCH };

@@ -1,6 +1,7 @@
 //! What Agnus hands to Denise: everything that reached her during one line.
 
 use super::LINE_CLOCKS;
+use crate::short;
 
 /// One line's traffic on the register bus, from colour clock 0 to 226.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,17 +38,21 @@ pub struct Write {
 pub struct Loads {
     count: usize,
     at: [u8; LINE_CLOCKS],
-    words: [[u16; LINE_CLOCKS]; 6],
+    words: [[[u8; 2]; LINE_CLOCKS]; 6],
+    /// For each plane, the word that fills its whole list, if that is known.
+    filled_with: [Option<u16>; 6],
 }
 
 impl Loads {
     /// The colour clock of each write, in order.
+    #[inline]
     pub fn at(&self) -> &[u8] {
         &self.at[..self.count]
     }
 
-    /// The word of one plane, counted from 0, at each write.
-    pub fn words(&self, plane: usize) -> &[u16] {
+    /// The word of one plane, counted from 0, at each write, high byte first.
+    #[inline]
+    pub fn words(&self, plane: usize) -> &[[u8; 2]] {
         &self.words[plane][..self.count]
     }
 
@@ -56,24 +61,36 @@ impl Loads {
         let Some(at) = self.at.get_mut(self.count) else { return };
         *at = h;
         for (words, latch) in self.words.iter_mut().zip(latches) {
-            words[self.count] = latch;
+            words[self.count] = latch.to_be_bytes();
         }
-        self.count += 1;
+        (self.count, self.filled_with) = (self.count + 1, [None; 6]);
     }
 
-    /// Adds several writes, and gives each plane's words for the caller to fill in.
+    /// Starts afresh with these writes, whose words the caller then gives for each plane.
     #[inline]
-    pub(super) fn extend(&mut self, at: &[u8]) -> Option<impl Iterator<Item = &mut [u16]>> {
-        let added = self.count..self.count + at.len();
-        self.at.get_mut(added.clone())?.copy_from_slice(at);
-        self.count = added.end;
-        Some(self.words.iter_mut().map(move |words| &mut words[added.clone()]))
+    pub(super) fn set_times(&mut self, at: &[u8]) {
+        self.count = at.len();
+        short::copy::<16>(&mut self.at[..at.len()], at);
+    }
+
+    #[inline]
+    pub(super) fn words_mut(&mut self, plane: usize) -> &mut [[u8; 2]] {
+        self.filled_with[plane] = None;
+        &mut self.words[plane][..self.count]
+    }
+
+    /// Gives a plane the same word at each write.
+    #[inline]
+    pub(super) fn fill(&mut self, plane: usize, word: u16) {
+        if self.filled_with[plane].replace(word) != Some(word) {
+            self.words[plane].fill(word.to_be_bytes());
+        }
     }
 }
 
 impl Default for Loads {
     fn default() -> Self {
-        Self { count: 0, at: [0; LINE_CLOCKS], words: [[0; LINE_CLOCKS]; 6] }
+        Self { count: 0, at: [0; LINE_CLOCKS], words: [[[0; 2]; LINE_CLOCKS]; 6], filled_with: [None; 6] }
     }
 }
 

@@ -118,20 +118,19 @@ impl Planes {
     ) {
         let SlotMap { fetches, even_loads, planes, .. } = &*self.slots.map;
         let all_due = self.fetched == 0 && fetches.last().is_some_and(|last| last.h < h);
-        if let Some(at) = even_loads.as_ref().filter(|_| all_due)
-            && let Some(rows) = loads.extend(at)
-        {
-            for (plane, row) in rows.enumerate() {
-                if plane >= *planes {
-                    row.fill(self.latches[plane]);
-                    continue;
-                }
-                let (pointer, words) = (&mut self.pointers[plane], row.len() as u32);
+        if let Some(at) = even_loads.as_ref().filter(|_| all_due && loads.at().is_empty()) {
+            loads.set_times(at);
+            let (fetched, held) = self.latches.split_at_mut(*planes);
+            for (plane, &mut latch) in (*planes..).zip(held) {
+                loads.fill(plane, latch);
+            }
+            for (plane, (pointer, latch)) in self.pointers.iter_mut().zip(fetched).enumerate() {
+                let (row, words) = (loads.words_mut(plane), at.len() as u32);
                 memory.chip_words(*pointer, row);
+                *latch = row.last().map_or(0, |&word| u16::from_be_bytes(word));
                 report(plane, *pointer, words);
                 *pointer =
                     pointer.wrapping_add(2 * words).wrapping_add_signed(self.modulos[plane % 2].into());
-                self.latches[plane] = row.last().copied().unwrap_or_default();
             }
             self.fetched = fetches.len();
         }

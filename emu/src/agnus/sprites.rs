@@ -8,6 +8,8 @@ use super::beam::Beam;
 use crate::registers::{self, *};
 
 const FIRST_LINE: u16 = 25;
+/// Each channel's two slots among the sixteen.
+const SLOTS: [u16; 8] = [3, 3 << 2, 3 << 4, 3 << 6, 3 << 8, 3 << 10, 3 << 12, 3 << 14];
 
 /// The bits of `SPRxCTL` that complete the start and stop lines.
 const SV8: u16 = 1 << 2;
@@ -18,8 +20,8 @@ pub struct Sprites {
     pointers: [u32; 8],
     start_lines: [u16; 8],
     stop_lines: [u16; 8],
-    /// Between the start line and the stop line.
-    showing: [bool; 8],
+    /// The slots of the channels that are between their start line and their stop line.
+    showing: u16,
     /// When each channel last fetched.
     fetched_at: [u64; 8],
 }
@@ -31,16 +33,15 @@ impl Sprites {
             self.stop_lines = [FIRST_LINE; 8];
         }
         if beam.is_on_last_line() {
-            self.showing = [false; 8];
+            self.showing = 0;
         } else {
-            (0..8).for_each(|sprite| self.compare(sprite, beam.v));
+            self.showing = self.showing_on(beam.v);
         }
     }
 
     #[inline]
-    fn compare(&mut self, sprite: usize, v: u16) {
-        self.showing[sprite] =
-            (self.showing[sprite] | (v == self.start_lines[sprite])) & (v != self.stop_lines[sprite]);
+    fn showing_on(&self, v: u16) -> u16 {
+        (self.showing | slots_where(&self.start_lines, v)) & !slots_where(&self.stop_lines, v)
     }
 
     /// The slots that are wanted on this line: two bits for each channel, the lowest for the earliest.
@@ -49,8 +50,7 @@ impl Sprites {
         if beam.v < FIRST_LINE || beam.is_on_last_line() {
             return 0;
         }
-        let wants = |sprite: usize| self.showing[sprite] | (self.stop_lines[sprite] == beam.v);
-        (0..8).fold(0, |slots, sprite| slots | if wants(sprite) { 3 << (2 * sprite) } else { 0 })
+        (self.showing | slots_where(&self.stop_lines, beam.v)).into()
     }
 
     /// Uses one of the sixteen slots: gives the address to read and the register that takes the word.
@@ -81,6 +81,12 @@ impl Sprites {
             }
             _ => return,
         }
-        self.compare(sprite, v);
+        self.showing = self.showing & !SLOTS[sprite] | self.showing_on(v) & SLOTS[sprite];
     }
+}
+
+/// The slots of the channels that have this line number.
+#[inline]
+fn slots_where(lines: &[u16; 8], v: u16) -> u16 {
+    lines.iter().zip(SLOTS).fold(0, |all, (&line, slots)| all | slots & u16::from(line == v).wrapping_neg())
 }

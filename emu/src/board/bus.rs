@@ -20,18 +20,41 @@ impl Board {
     /// Spends a bus cycle on the chip bus, and gives the time of its slot.
     #[inline(always)]
     fn chip_cycle(&mut self) -> u64 {
+        self.calm_cycle().unwrap_or_else(|| {
+            let slot = self.contend(self.now + 1);
+            self.now = slot + 1;
+            slot
+        })
+    }
+
+    /// The same, if the slot map alone decides.
+    #[inline(always)]
+    fn calm_cycle(&mut self) -> Option<u64> {
         let asked = self.now + 1;
-        let mut slot = asked + self.vacancies().wait(self.beam.h(asked));
-        if slot >= self.calm_until {
-            slot = self.contend(asked);
+        if asked >= self.calm_until {
+            return None;
         }
-        self.now = slot + 1;
-        slot
+        let slot = asked + self.vacancies().wait(self.beam.h(asked));
+        (slot < self.calm_until).then(|| {
+            self.now = slot + 1;
+            slot
+        })
     }
 
     /// Finds the CPU's slot among events and a running blitter.
     #[inline(never)]
     fn contend(&mut self, asked: u64) -> u64 {
+        // This much needs no call, and so no host register saved.
+        if (self.lead.until..self.timetable.next()).contains(&asked)
+            && let Some(slot) = self.grant_before_event(asked, asked)
+        {
+            return slot;
+        }
+        self.contend_with_events(asked)
+    }
+
+    #[inline(never)]
+    fn contend_with_events(&mut self, asked: u64) -> u64 {
         self.catch_up();
         let mut time = asked;
         while time < self.lead.until {
@@ -70,25 +93,23 @@ impl Board {
 
     #[inline(always)]
     fn read(&mut self, address: u32) -> u16 {
-        match self.memory.region(address) {
-            Region::Chip => {
-                self.chip_cycle();
-                if self.blitter.may_write(address, &self.memory) {
-                    self.settle_blit();
-                }
-                self.memory.chip_word(address)
-            }
-            Region::Slow => {
-                self.chip_cycle();
-                self.memory.aligned_word(address)
-            }
-            region => self.read_elsewhere(region, address),
+        let Some(place) = self.memory.place_on_chip_bus(address) else { return self.read_elsewhere(address) };
+        self.chip_cycle();
+        if self.memory.is_chip(place) && self.blitter.may_write(address, &self.memory) {
+            self.settle_blit();
         }
+        self.memory.word_at(place)
     }
 
     #[inline(never)]
-    fn read_elsewhere(&mut self, region: Region, address: u32) -> u16 {
-        match region {
+    fn fetch_generally(&mut self, address: u32) -> u16 {
+        self.data_bus = self.read(address);
+        self.data_bus
+    }
+
+    #[inline(never)]
+    fn read_elsewhere(&mut self, address: u32) -> u16 {
+        match self.memory.region(address) {
             Region::Custom => {
                 let time = self.chip_cycle();
                 self.read_custom((address & REGISTER_BITS) as u16, time)
@@ -110,6 +131,7 @@ impl Board {
     }
 
     /// The word that holds an address, read in no time and with no side effects.
+    #[inline]
     pub fn peek(&self, address: u32) -> u16 {
         match self.memory.region(address) {
             Region::Chip | Region::Slow | Region::Fast => self.memory.aligned_word(address),
@@ -172,8 +194,14 @@ impl Board {
 impl Bus for Board {
     #[inline(never)]
     fn fetch(&mut self, address: u32, _: Space) -> u16 {
-        self.data_bus = self.read(address);
-        self.data_bus
+        // Most fetches need only this, which makes no call and so saves no host register.
+        if let Some(place) = self.memory.place_on_chip_bus(address)
+            && self.calm_cycle().is_some()
+        {
+            self.data_bus = self.memory.word_at(place);
+            return self.data_bus;
+        }
+        self.fetch_generally(address)
     }
 
     #[inline(never)]

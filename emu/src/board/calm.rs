@@ -48,10 +48,12 @@ impl Lead {
     }
 }
 
-/// A stretch of time in which no event is due and nothing that the CPU polls changes.
+/// A stretch of time in which no event is due.
 #[derive(Clone, Copy)]
 pub struct Calm {
     pub until: u64,
+    /// Nothing that the CPU polls changes before this time, which is no later.
+    pub steady_until: u64,
     pub conditions: Conditions,
     start: u64,
     blit_cycles: u32,
@@ -66,13 +68,19 @@ pub struct Passage {
 }
 
 /// All that decides when the CPU's bus cycles get their slots in a [`Calm`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct Conditions {
+    pub traffic: Traffic,
+    /// The first and the last colour clock, the phase of the E clock, and the blitter's appetite.
+    pub timing: [u8; 5],
+}
+
+/// The slots of a line that DMA other than the blitter's takes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Traffic {
     /// Which map, and whether the copper streams.
     slot_map: u64,
     taken: [u64; 4],
-    /// The first and the last colour clock, the phase of the E clock, and the blitter's appetite.
-    rest: u64,
 }
 
 /// The address that a request reads, and where some bits of its answer lie in that word.
@@ -231,23 +239,27 @@ impl Board {
             }
             self.coast_until(self.now);
             if self.blitter_coasts() {
-                let (appetite, is_ahead) =
-                    (u64::from(self.blitter.appetite()), self.blitter.clock - self.now);
-                blitter = appetite << 16 | u64::from(self.dmacon & BLTPRI) | is_ahead << 1 | 1;
+                let (is_ahead, has_priority) = (self.blitter.clock > self.now, self.dmacon & BLTPRI != 0);
+                blitter = self.blitter.appetite() << 3
+                    | u16::from(has_priority) << 2
+                    | u16::from(is_ahead) << 1
+                    | 1;
             }
         }
-        let (start, until) = (self.now, self.calm_end());
+        let (start, until, [low, high]) = (self.now, self.timetable.next(), blitter.to_le_bytes());
         let e_phase = if polls.cia { start % E_CLOCK } else { 0 };
-        let rest = blitter << 24
-            | e_phase << 16
-            | u64::from(self.beam.h(until)) << 8
-            | u64::from(self.beam.h(start));
+        let slot_map = 2 * self.planes.slots.map.id + u64::from(self.stream.is_some());
         let conditions = Conditions {
-            slot_map: 2 * self.planes.slots.map.id + u64::from(self.stream.is_some()),
-            taken: self.lead.taken,
-            rest,
+            traffic: Traffic { slot_map, taken: self.lead.taken },
+            timing: [self.beam.h(start), self.beam.h(until), e_phase as u8, low, high],
         };
-        Some(Calm { until, conditions, start, blit_cycles: self.blitter.elapsed() })
+        Some(Calm {
+            until,
+            steady_until: self.calm_end(),
+            conditions,
+            start,
+            blit_cycles: self.blitter.elapsed(),
+        })
     }
 
     /// What has happened since the start of a calm that has not ended.

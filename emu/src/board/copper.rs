@@ -62,10 +62,21 @@ impl Board {
     /// Takes the copper's next step, which has its slot and the word that it fetches, if any.
     #[inline(always)]
     pub(super) fn step_copper(&mut self, word: u16, time: u64) {
-        let (address, completes) = (self.copper.pc, self.copper.step == Step::Second);
+        let completes = self.copper.step == Step::Second;
         let moved = self.copper.advance(word, self.beam.position(time), self.blitter.is_active());
-        if completes && let Some(watcher) = &mut self.watcher {
-            watcher.copper_fetched(address.wrapping_sub(2) & ADDRESS_MASK, self.copper.instruction, time);
+        if completes {
+            self.finish_copper_instruction(moved, time);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_copper_instruction(&mut self, moved: Option<(u16, u16)>, time: u64) {
+        if let Some(watcher) = &mut self.watcher {
+            watcher.copper_fetched(
+                self.copper.pc.wrapping_sub(4) & ADDRESS_MASK,
+                self.copper.instruction,
+                time,
+            );
         }
         if let Some((register, value)) = moved {
             self.write_custom(register, value, Writer::Copper, time);

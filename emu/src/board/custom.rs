@@ -12,14 +12,21 @@ const SPRITE_LINE_STEP: u8 = 0xdf;
 
 impl Board {
     /// What a readable register holds, or the word last written to any other. Has no side effects.
+    #[inline]
     pub fn peek_custom(&self, offset: u16, time: u64) -> u16 {
+        match offset {
+            VPOSR | VHPOSR => self.beam.counters(time)[usize::from(offset == VHPOSR)],
+            _ => self.peek_status(offset),
+        }
+    }
+
+    #[inline(never)]
+    fn peek_status(&self, offset: u16) -> u16 {
         match offset {
             DMACONR => {
                 let bit = |is_set, bit| if is_set { bit } else { 0 };
                 self.dmacon | bit(self.blitter.is_busy(), BBUSY) | bit(self.blitter.is_zero(), BZERO)
             }
-            VPOSR => self.beam.counters(time)[0],
-            VHPOSR => self.beam.counters(time)[1],
             JOY0DAT | JOY1DAT => self.ports.joydat(usize::from(offset == JOY1DAT)),
             CLXDAT => self.denise.clxdat(),
             ADKCONR..=INTREQR => self.paula.peek(offset, &self.ports),

@@ -63,7 +63,7 @@ impl Board {
         self.wanted_slots = 0;
         if self.paula.uses_audio_dma() {
             self.wanted_slots = self.paula.audio_requests(time).into();
-            self.schedule_devices(time);
+            self.plan_devices(time);
         }
         self.plan_sprite_slots(time);
     }
@@ -93,7 +93,7 @@ impl Board {
                 self.tell(|watcher| watcher.audio_fetched(slot, address, time));
                 let word = self.dma_read(address, SlotOwner::Audio, time);
                 self.paula.audio_data(slot, word, time);
-                self.schedule_devices(time);
+                self.plan_devices(time);
             }
             Some(slot) if self.beam.h(time) + 1 < self.planes.slots.map.run_start && self.is_free(time) => {
                 let (address, register) = self.sprites.fetch(slot, self.beam.v, time);

@@ -14,7 +14,7 @@ mod stream;
 mod timetable;
 
 use calm::Lead;
-pub use calm::{Calm, Conditions, Passage, Polls};
+pub use calm::{Calm, Conditions, Passage, Polls, Traffic};
 use delayed::{Change, Delayed};
 use stream::Stream;
 use timetable::{Event, NEVER, Timetable};
@@ -263,8 +263,13 @@ impl Board {
     }
 
     fn schedule_devices(&mut self, earliest: u64) {
-        self.timetable.set(Event::Devices, self.paula.next_event().min(self.cias.next_event()).max(earliest));
+        self.plan_devices(earliest);
         self.reschedule();
+    }
+
+    /// The caller reschedules afterwards.
+    fn plan_devices(&mut self, earliest: u64) {
+        self.timetable.set(Event::Devices, self.paula.next_event().min(self.cias.next_event()).max(earliest));
     }
 
     #[inline]

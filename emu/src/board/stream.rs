@@ -69,11 +69,19 @@ impl Board {
     fn make_moves(&mut self, after: u8, time: u64) {
         let mut last = after;
         while let Some(slots) = &self.planes.slots.map.copper
-            && let slot = last + 2 + slots.wait(last + 2) as u8
-            && self.beam.time(slot) < time
+            && let number = slots.before(last + 1)
+            && let [first, second] = [slots.nth(number), slots.nth(number + 1)]
+            && self.beam.time(first) < time
         {
-            last = slot;
-            self.step_copper(self.memory.chip_word(self.copper.pc), self.beam.time(slot));
+            let words = [0, 2].map(|offset| self.memory.chip_word(self.copper.pc.wrapping_add(offset)));
+            if self.beam.time(second) >= time {
+                last = first;
+                self.step_copper(words[0], self.beam.time(first));
+                break;
+            }
+            last = second;
+            let moved = self.copper.take_move(words);
+            self.finish_copper_instruction(Some(moved), self.beam.time(second));
         }
         self.timetable.set(Event::Copper, self.beam.time(last + 2).max(time));
     }

@@ -2,6 +2,7 @@
 
 use super::palette::{self, Tail};
 use super::picture::{Dot, Picture};
+use super::record::Record;
 use super::scene::Scene;
 use super::shifter::{self, Dots};
 use super::sprites::SpriteLayer;
@@ -10,38 +11,15 @@ use crate::agnus::Loads;
 
 #[derive(Clone, Debug, Default)]
 struct Row {
-    scene: Scene,
-    /// When the words of the planes that show arrived, and the words, plane after plane.
-    loaded_at: Vec<u8>,
-    words: Vec<u16>,
+    record: Record,
+    /// Its line changes a colour in time for the row above.
+    recolours_above: bool,
     collisions: u16,
     /// Empty until the row is first drawn.
     dots: Vec<Dot>,
     tail: Tail,
     /// The dots differ from the finished picture's.
     changed: bool,
-}
-
-impl Row {
-    #[inline]
-    fn shows(&self, scene: &Scene, loads: &Loads) -> bool {
-        let same_words = |(plane, words)| loads.words(plane) == words;
-        self.scene == *scene
-            && !self.dots.is_empty()
-            && (scene.open.is_empty()
-                || self.loaded_at == loads.at()
-                    && self.words.chunks_exact(self.loaded_at.len()).enumerate().all(same_words))
-    }
-
-    /// Takes `scene`, and leaves the old one in its place to be filled again.
-    fn remember(&mut self, scene: &mut Scene, loads: &Loads) {
-        loads.at().clone_into(&mut self.loaded_at);
-        self.words.clear();
-        for plane in 0..scene.planes() {
-            self.words.extend_from_slice(loads.words(plane));
-        }
-        std::mem::swap(&mut self.scene, scene);
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -67,9 +45,9 @@ impl Default for Canvas {
 impl Canvas {
     /// Brings row `y` up to date, and returns its collisions.
     #[inline]
-    pub fn draw(&mut self, y: usize, scene: &mut Scene, loads: &Loads) -> u16 {
+    pub fn draw(&mut self, y: usize, scene: &Scene, loads: &Loads) -> u16 {
         let Some(row) = self.rows.get(y) else { return 0 };
-        let (stands, recoloured_above) = (row.shows(scene, loads), Tail::is_recoloured_by(&row.scene));
+        let (stands, recoloured_above) = (row.record.is_of(scene, loads), row.recolours_above);
         if let Some(above) = self.rows[..y].last_mut()
             && (!stands || above.changed)
             && (recoloured_above || Tail::is_recoloured_by(scene))
@@ -84,7 +62,8 @@ impl Canvas {
         self.rows[y].collisions
     }
 
-    fn redraw(&mut self, y: usize, scene: &mut Scene, loads: &Loads) {
+    #[inline(never)]
+    fn redraw(&mut self, y: usize, scene: &Scene, loads: &Loads) {
         let collisions = if scene.open.is_empty() { 0 } else { self.collide(scene, loads) };
         let row = &mut self.rows[y];
         row.dots.resize(Picture::WIDTH * scene.scale(), Dot::default());
@@ -94,8 +73,9 @@ impl Canvas {
             priority::resolve(scene, &mut self.planes, &self.sprites, &mut self.registers);
             palette::paint(scene, &self.planes, &mut self.registers, &mut row.dots)
         };
-        (row.collisions, row.changed) = (collisions, true);
-        row.remember(scene, loads);
+        (row.collisions, row.changed, row.recolours_above) =
+            (collisions, true, Tail::is_recoloured_by(scene));
+        row.record.set(scene, loads);
     }
 
     /// Lays out a line's planes and sprites, and returns their collisions.

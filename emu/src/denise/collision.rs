@@ -78,7 +78,9 @@ pub fn detect(scene: &Scene, planes: &Dots, sprites: &SpriteLayer) -> u16 {
     let mut found = 0;
     for (shown, mode) in scene.shown() {
         let rules = Rules::of(mode);
-        if planes[shown.clone()].iter().fold(false, |any, &planes| any | (rules.mismatch(planes) == 0)) {
+        let any_match =
+            |dots: &[u8]| dots.iter().fold(false, |any, &planes| any | (rules.mismatch(planes) == 0));
+        if rules.enabled_planes == 0 && !shown.is_empty() || any_match(&planes[shown.clone()]) {
             found |= PLAYFIELDS;
         }
         for covered in sprites.covered.iter().map(|covered| overlap(covered, &shown)) {

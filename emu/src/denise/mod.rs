@@ -14,6 +14,7 @@ mod collision;
 mod palette;
 mod picture;
 mod priority;
+mod record;
 mod scene;
 mod shifter;
 mod sprites;
@@ -54,7 +55,7 @@ impl Denise {
         self.registers.play(line, &mut self.scene);
         let Some(y) = usize::from(line.v).checked_sub(TOP) else { return };
         if !self.unwatched {
-            self.clxdat |= self.canvas.draw(y, &mut self.scene, &line.loads);
+            self.clxdat |= self.canvas.draw(y, &self.scene, &line.loads);
         } else if collision::can_add_to(self.clxdat, &self.scene) {
             self.clxdat |= self.canvas.collide(&self.scene, &line.loads);
         }

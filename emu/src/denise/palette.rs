@@ -41,6 +41,7 @@ impl Palette {
         Self(palette)
     }
 
+    #[inline]
     fn change(&mut self, ColourChange { register, colour, .. }: ColourChange) {
         let register = usize::from(register % 32);
         (self.0[register], self.0[32 + register]) = (colour, halved(colour));
@@ -51,22 +52,40 @@ impl Palette {
         self.0[usize::from(register % 64)]
     }
 
+    #[inline(always)]
     fn look_up(&self, registers: &[u8], dots: &mut [Dot]) {
+        // A copper that never pauses changes a colour every eight pixels.
+        if registers.len() == 8 {
+            self.look_up_blocks::<8>(registers, dots);
+        } else {
+            let (registers, dots) = self.look_up_blocks::<16>(registers, dots);
+            self.look_up_blocks::<1>(registers, dots);
+        }
+    }
+
+    /// Gives back what does not fill a block.
+    #[inline(always)]
+    fn look_up_blocks<'a, const N: usize>(
+        &self,
+        registers: &'a [u8],
+        dots: &'a mut [Dot],
+    ) -> (&'a [u8], &'a mut [Dot]) {
         let dot = |register: u8| self.colour(register).to_le_bytes();
-        let ((blocks, rest), (dot_blocks, dots)) = (registers.as_chunks::<16>(), dots.as_chunks_mut::<16>());
+        let ((blocks, rest), (dot_blocks, dots)) = (registers.as_chunks::<N>(), dots.as_chunks_mut::<N>());
         for (dots, block) in dot_blocks.iter_mut().zip(blocks) {
             // Most of most pictures is flat colour.
-            if *block == [block[0]; 16] {
-                *dots = [dot(block[0]); 16];
+            if *block == [block[0]; N] {
+                *dots = [dot(block[0]); N];
             } else {
                 dots.iter_mut().zip(block).for_each(|(place, &register)| *place = dot(register));
             }
         }
-        dots.iter_mut().zip(rest).for_each(|(place, &register)| *place = dot(register));
+        (rest, dots)
     }
 
     /// The two highest planes say whether the other four are a register, or the blue, red or green of
     /// the colour that is otherwise held from the dot before.
+    #[inline(never)]
     fn hold_and_modify(&self, mut held: u16, planes: &[u8], dots: &mut [Dot]) -> u16 {
         let mut new_bits = NEW_GUN;
         new_bits[..16].copy_from_slice(&self.0[..16]);
@@ -93,14 +112,18 @@ fn halved(colour: u16) -> u16 {
 #[inline]
 fn for_each_stretch(scene: &Scene, range: Range<usize>, mut paint: impl FnMut(Range<usize>, &Palette)) {
     let (mut palette, mut start) = (Palette::new(&scene.colours), range.start);
-    for &change in scene.colour_changes.iter().take_while(|change| usize::from(change.x) < range.end) {
-        if usize::from(change.x) > start {
-            paint(start..change.x.into(), &palette);
-            start = change.x.into();
+    let mut changes = scene.colour_changes.iter();
+    while start < range.end {
+        let change = changes.next();
+        let end = change.map_or(range.end, |change| range.end.min(change.x.into()));
+        if end > start {
+            paint(start..end, &palette);
+            start = end;
         }
-        palette.change(change);
+        if let Some(&change) = change {
+            palette.change(change);
+        }
     }
-    paint(start..range.end, &palette);
 }
 
 /// Paints a row that is all border.
@@ -126,14 +149,19 @@ pub fn paint(scene: &Scene, planes: &Dots, registers: &mut Dots, row: &mut [Dot]
                 );
             });
         }
-        for_each_stretch(scene, overlap(&span, &(LEFT..RIGHT)), |stretch, palette| {
-            let (from, dots) =
-                (dots_of(&stretch), &mut row[dots_of(&(stretch.start - LEFT..stretch.end - LEFT))]);
-            if !mode.holds_and_modifies() {
-                palette.look_up(&registers[from], dots);
-                held = dots.last().map_or(held, |&dot| u16::from_le_bytes(dot));
-                return;
-            }
+        let span = overlap(&span, &(LEFT..RIGHT));
+        let in_row = |pixels: &Range<usize>| dots_of(&(pixels.start - LEFT..pixels.end - LEFT));
+        if !mode.holds_and_modifies() {
+            let registers = &registers[dots_of(&(LEFT..RIGHT))][..row.len()];
+            for_each_stretch(scene, span.clone(), |stretch, palette| {
+                palette.look_up(&registers[in_row(&stretch)], &mut row[in_row(&stretch)]);
+            });
+            let painted = row.get(in_row(&span)).unwrap_or_default();
+            held = painted.last().map_or(held, |&dot| u16::from_le_bytes(dot));
+            continue;
+        }
+        for_each_stretch(scene, span, |stretch, palette| {
+            let (from, dots) = (dots_of(&stretch), &mut row[in_row(&stretch)]);
             held = palette.hold_and_modify(held, &planes[from.clone()], dots);
             if !scene.stamps.is_empty() {
                 palette.paint_sprites(&registers[from], dots);

@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::RIGHT;
 use super::scene::{Mode, Scene, overlap};
 use super::shifter::Dots;
 use super::sprites::{self, SpriteLayer};
@@ -63,10 +64,13 @@ fn hides(mode: Mode, planes: u8, pair: u16) -> bool {
 
 /// Fills `registers` for the whole line, and leaves in `planes` what hold-and-modify is to see.
 pub fn resolve(scene: &Scene, planes: &mut Dots, layer: &SpriteLayer, registers: &mut Dots) {
-    registers.fill(0);
-    let mut border_start = 0;
+    let end = RIGHT * scene.scale();
+    registers[..end].fill(0);
+    let (mut border_start, holds) = (0, scene.modes().any(Mode::holds_and_modifies));
     for (shown, mode) in scene.shown().filter(|(shown, _)| !shown.is_empty()) {
-        planes[std::mem::replace(&mut border_start, shown.end)..shown.start].fill(0);
+        if holds {
+            planes[std::mem::replace(&mut border_start, shown.end)..shown.start].fill(0);
+        }
         show_playfields(mode, &planes[shown.clone()], &mut registers[shown.clone()]);
         for covered in layer.covered.iter().map(|covered| overlap(covered, &shown)) {
             let sprite_dots = layer.bits[covered.clone()].iter().zip(&layer.attached[covered.clone()]);
@@ -83,5 +87,7 @@ pub fn resolve(scene: &Scene, planes: &mut Dots, layer: &SpriteLayer, registers:
                 .for_each(|planes| *planes = *planes & !15 | dual_register(mode, *planes));
         }
     }
-    planes[border_start..].fill(0);
+    if holds {
+        planes[border_start..end].fill(0);
+    }
 }

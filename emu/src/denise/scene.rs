@@ -32,6 +32,11 @@ impl Default for Mode {
 }
 
 impl Mode {
+    #[inline]
+    pub fn to_words(self) -> [u16; 4] {
+        [self.bplcon0, self.bplcon1, self.bplcon2, self.clxcon]
+    }
+
     pub fn is_hires(self) -> bool {
         self.bplcon0 & bplcon0::HIRES != 0
     }
@@ -68,19 +73,8 @@ pub struct Scene {
     /// Where planes and sprites show: inside the window, once `BPL1DAT` has been written.
     pub open: Vec<Range<usize>>,
     pub stamps: Vec<Stamp>,
-}
-
-impl PartialEq for Scene {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        // Element by element, since the lists are mostly empty and never long.
-        self.mode == other.mode
-            && self.colours == other.colours
-            && self.colour_changes.iter().eq(&other.colour_changes)
-            && self.mode_changes.iter().eq(&other.mode_changes)
-            && self.open.iter().eq(&other.open)
-            && self.stamps.iter().eq(&other.stamps)
-    }
+    /// The next line has this scene too, if it has no writes and its border ends here.
+    lasts_with: Option<usize>,
 }
 
 impl Scene {
@@ -109,17 +103,20 @@ impl Scene {
     }
 
     /// The most planes that the line shows.
+    #[inline]
     pub fn planes(&self) -> usize {
         if self.open.is_empty() { 0 } else { self.modes().map(Mode::planes).fold(0, usize::max) }
     }
 
     /// How many dots the line needs for each lores pixel.
+    #[inline]
     pub fn scale(&self) -> usize {
         1 + usize::from(!self.open.is_empty() && self.modes().any(Mode::is_hires))
     }
 }
 
 /// The part of `range` that is also in `other`.
+#[inline]
 pub fn overlap(range: &Range<usize>, other: &Range<usize>) -> Range<usize> {
     let start = range.start.max(other.start);
     start..range.end.min(other.end).max(start)
@@ -135,16 +132,24 @@ pub struct Registers {
 }
 
 impl Registers {
-    /// Applies a line's writes, and describes the line in `scene`.
+    /// Applies a line's writes, and makes `scene`, which describes the line before, describe this one.
     #[inline]
     pub fn play(&mut self, line: &Line, scene: &mut Scene) {
+        let border_end = Window::border_end(line.loads.at());
+        if !line.writes.is_empty() || scene.lasts_with != Some(border_end) {
+            self.describe(&line.writes, border_end, scene);
+        }
+    }
+
+    fn describe(&mut self, writes: &[Write], border_end: usize, scene: &mut Scene) {
+        let was_open = self.window.is_open();
         (scene.colours, scene.mode) = (self.colours, self.mode);
         scene.colour_changes.clear();
         scene.mode_changes.clear();
         scene.open.clear();
         scene.stamps.clear();
-        self.window.begin_line(line.loads.at());
-        for &write in &line.writes {
+        self.window.begin_line(border_end);
+        for &write in writes {
             self.write(write, scene);
         }
         self.window.end_line(&mut scene.open);
@@ -152,8 +157,10 @@ impl Registers {
         if scene.open.is_empty() {
             scene.stamps.clear();
         }
+        scene.lasts_with = (writes.is_empty() && self.window.is_open() == was_open).then_some(border_end);
     }
 
+    #[inline]
     fn write(&mut self, Write { h, register, value }: Write, scene: &mut Scene) {
         let (x, mut mode) = (position(h), self.mode);
         match register {
@@ -161,9 +168,9 @@ impl Registers {
                 let change =
                     ColourChange { x: x as u16, register: (register - COLOR00) / 2, colour: value & 0xfff };
                 self.colours[usize::from(change.register)] = change.colour;
-                scene.colour_changes.push(change);
+                return scene.colour_changes.push(change);
             }
-            SPR0POS..=SPR7DATB => self.sprites.write(x, register, value, &mut scene.stamps),
+            SPR0POS..=SPR7DATB => return self.sprites.write(x, register, value, &mut scene.stamps),
             DIWSTRT | DIWSTOP => self.window.write(x, register, value, &mut scene.open),
             BPLCON0 => mode.bplcon0 = value,
             BPLCON1 => mode.bplcon1 = value,

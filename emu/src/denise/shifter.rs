@@ -40,14 +40,27 @@ const EVEN: Group = Group { first: 1, step: 2 };
 
 /// Fills `planes` with the line's plane bits, at `scene.scale()` dots a pixel.
 pub fn shift_out(scene: &Scene, loads: &Loads, planes: &mut Dots) {
-    planes.fill(0);
+    let end = RIGHT * scene.scale();
+    planes[..end].fill(0);
     if scene.modes().all(|mode| EVEN.delay(mode) == ODD.delay(mode)) {
         return ALL.shift(scene, loads, planes);
     }
     let mut even = [0; size_of::<Dots>()];
     ODD.shift(scene, loads, planes);
     EVEN.shift(scene, loads, &mut even);
-    planes[..RIGHT * scene.scale()].iter_mut().zip(&even).for_each(|(odd, even)| *odd |= even);
+    planes[..end].iter_mut().zip(&even).for_each(|(odd, even)| *odd |= even);
+}
+
+/// How many of the first times have the next one period after them.
+fn evenly_followed(at: &[u8], period: u8) -> usize {
+    let is_even = |(h, next): (&u8, &u8)| next.wrapping_sub(*h) == period;
+    let pairs = || at.iter().zip(&at[1..]);
+    // Mostly all do, which is found sixteen at a time.
+    let first = at
+        .first_chunk::<17>()
+        .filter(|at| at.iter().zip(&at[1..]).fold(true, |all, pair| all & is_even(pair)));
+    let known = first.map_or(0, |_| 16);
+    known + pairs().skip(known).take_while(|&pair| is_even(pair)).count()
 }
 
 impl Group {
@@ -69,10 +82,8 @@ impl Group {
                     continue;
                 }
                 // A word that is followed a whole period later is not replaced early, and leaves no gap.
-                let followed = at[next..]
-                    .windows(2)
-                    .take_while(|pair| usize::from(pair[1].wrapping_sub(pair[0])) == period);
-                let run = next..next + if doubled { 1 } else { followed.count().clamp(1, room / period + 1) };
+                let followed = if doubled { 0 } else { evenly_followed(&at[next..], period as u8) };
+                let run = next..next + followed.clamp(1, room / period + 1);
                 let dots = &mut dots[(2 * clock + 1 + delay % 2) * scale..];
                 self.spread(mode, loads, run.clone(), dots.as_chunks_mut().0);
                 if doubled {
@@ -104,8 +115,8 @@ impl Group {
         for (index, dots) in dots.iter_mut().enumerate() {
             let (mut left, mut right) = (0, 0);
             for (words, spread) in planes {
-                left |= spread[usize::from(words[index] >> 8)];
-                right |= spread[usize::from(words[index] & 0xff)];
+                left |= spread[usize::from(words[index][0])];
+                right |= spread[usize::from(words[index][1])];
             }
             *dots = (u128::from(right) << 64 | u128::from(left)).to_le_bytes();
         }

@@ -27,6 +27,13 @@ pub struct Stamp {
     datb: u16,
 }
 
+impl Stamp {
+    #[inline]
+    pub fn to_words(self) -> [u16; 4] {
+        [self.x, u16::from_le_bytes([self.sprite, self.attached.into()]), self.data, self.datb]
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Sprite {
     pos: u16,

@@ -37,11 +37,19 @@ impl Default for Window {
 }
 
 impl Window {
+    /// The first pixel that can show on a line whose planes arrive at these colour clocks.
     #[inline]
-    pub fn begin_line(&mut self, loaded_at: &[u8]) {
-        let first_load = loaded_at.iter().copied().find(|&h| h >= HSYNC);
-        self.reached = COUNTER.start;
-        self.unblanked = first_load.map_or(RIGHT, |h| position(h) + BORDER_DELAY)..RIGHT;
+    pub fn border_end(loaded_at: &[u8]) -> usize {
+        loaded_at.iter().find(|&&h| h >= HSYNC).map_or(RIGHT, |&h| position(h) + BORDER_DELAY)
+    }
+
+    #[inline]
+    pub fn begin_line(&mut self, border_end: usize) {
+        (self.reached, self.unblanked) = (COUNTER.start, border_end..RIGHT);
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_open
     }
 
     pub fn write(&mut self, x: usize, register: u16, value: u16, open: &mut Vec<Range<usize>>) {

@@ -8,6 +8,7 @@
 //! date by running the last two passes dry, on the values that they read.
 
 mod flow;
+mod memo;
 mod pass;
 mod replay;
 

@@ -6,6 +6,7 @@ use super::flow::{self, Flow, Masks};
 use crate::board::{Board, Polls};
 use crate::cpu::{Cpu, Request};
 
+/// None that a wait may have makes sixteen requests, so a byte can number the cycles.
 const MOST_INSTRUCTIONS: usize = 16;
 
 /// The words or bytes that a pass reads, 16 bits for each, the first lowest.
@@ -38,7 +39,7 @@ pub struct Pass {
     pub reads: Vec<Request>,
     /// The bits read that could change the course of the loop.
     pub steady: Readings,
-    /// The bits read that come from the horizontal counter.
+    /// The bits read that come from the horizontal counter: the low byte of a word, or none of it.
     pub drifting: Readings,
     pub polls: Polls,
     /// How long it takes on a free bus, in colour clocks.

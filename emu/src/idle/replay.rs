@@ -1,36 +1,16 @@
 //! Puts a polling loop's cycles on the bus, and leaps where their timing is known.
 
-use std::hash::Hash;
-
-use rustc_hash::FxHashMap;
-
+use super::memo::{Key, Stretch, Stretches, Verdicts};
 use super::pass::{Cycle, Pass, Readings};
-use crate::board::{Board, Calm, Conditions, Passage};
+use crate::board::{Board, Calm};
 use crate::cpu::{Bus, Cpu, Request};
 use crate::observe::{Observer, Step};
-
-/// More entries than this, and a loop's memory of readings or of stretches starts afresh.
-const MOST_ENTRIES: usize = 1 << 13;
-
-/// As many cycles as fit into a [`Calm`].
-#[derive(Clone, Copy)]
-struct Stretch {
-    passage: Passage,
-    /// The number of the cycle after them.
-    next: usize,
-    /// Colour clocks from the start of that cycle's instruction to the end of the stretch.
-    into_instruction: u64,
-    /// The drifting bits of the last two readings.
-    drift: [Readings; 2],
-}
 
 /// A polling loop, and what is known of it.
 pub struct Wait {
     pub pass: Pass,
-    /// Whether the loop goes on, by the steady bits that it reads.
-    repeats: FxHashMap<Readings, bool>,
-    /// By the number of the first cycle. Those that are too short to leap are `None`.
-    stretches: FxHashMap<(usize, Conditions), Option<Stretch>>,
+    verdicts: Verdicts,
+    stretches: Stretches,
 }
 
 /// A wait under way.
@@ -51,20 +31,15 @@ struct Replay<'a> {
     level: u8,
     /// Fetches that did not give the word they should, as the blitter had overwritten it.
     surprises: Vec<(usize, u16)>,
+    /// No leap is long enough before this time.
+    plods_until: u64,
     /// The wait ends with this instruction.
     is_ending: bool,
 }
 
-fn remember<K: Hash + Eq, V>(map: &mut FxHashMap<K, V>, key: K, value: V) {
-    if map.len() == MOST_ENTRIES {
-        map.clear();
-    }
-    map.insert(key, value);
-}
-
 impl Wait {
     pub fn new(pass: Pass) -> Self {
-        Self { pass, repeats: FxHashMap::default(), stretches: FxHashMap::default() }
+        Self { pass, verdicts: Verdicts::default(), stretches: Stretches::default() }
     }
 
     /// Runs the loop from its start until something ends the wait. False if it ends before it begins.
@@ -83,6 +58,7 @@ impl Wait {
             approved,
             level: 0,
             surprises: Vec::new(),
+            plods_until: 0,
             is_ending: false,
             wait: self,
             board,
@@ -94,11 +70,7 @@ impl Wait {
 
     #[inline]
     fn repeats_on(&mut self, readings: Readings) -> bool {
-        self.repeats.get(&readings).copied().unwrap_or_else(|| {
-            let repeats = self.pass.repeats_on(readings);
-            remember(&mut self.repeats, readings, repeats);
-            repeats
-        })
+        self.verdicts.repeats_on(&self.pass, readings)
     }
 }
 
@@ -160,16 +132,18 @@ impl Replay<'_> {
     #[inline]
     fn cross_calm(&mut self) -> bool {
         // A leap must cover two passes, to replace all the readings that are kept.
-        if !self.board.may_be_calm_for(2 * self.wait.pass.clocks, &self.wait.pass.polls)
+        if self.board.now < self.plods_until
+            || !self.board.may_be_calm_for(2 * self.wait.pass.clocks, &self.wait.pass.polls)
             || !self.is_sure_to_go_on()
         {
             return true;
         }
         let Some(calm) = self.board.calm(&self.wait.pass.code, &self.wait.pass.polls) else { return true };
-        match self.wait.stretches.get(&(self.next, calm.conditions)) {
+        let key = self.wait.stretches.key(self.next as u8, &calm.conditions);
+        match self.wait.stretches.known.get(&key) {
             Some(&Some(stretch)) => self.leap(stretch),
-            Some(None) => {}
-            None => return self.learn(calm),
+            Some(None) => self.plods_until = calm.until,
+            None => return self.learn(calm, key),
         }
         true
     }
@@ -192,29 +166,36 @@ impl Replay<'_> {
     fn leap(&mut self, stretch: Stretch) {
         self.level = self.board.interrupt_level();
         self.board.leap(stretch.passage);
-        self.readings = stretch.drift.map(|drift| self.approved | drift);
-        (self.next, self.made) = (stretch.next, self.made + 2 * self.wait.pass.cycles.len());
-        self.instruction_start = self.board.now - stretch.into_instruction;
+        self.readings =
+            [stretch.drift, stretch.drift >> 8].map(|drift| self.approved | drift & self.wait.pass.drifting);
+        (self.next, self.made) = (stretch.next.into(), self.made + 2 * self.wait.pass.cycles.len());
+        self.instruction_start = self.board.now - u64::from(stretch.into_instruction);
         self.report();
     }
 
     #[inline(never)]
-    fn learn(&mut self, calm: Calm) -> bool {
-        let (first, long_enough, mut stretch) =
-            (self.next, self.made + 2 * self.wait.pass.cycles.len(), None);
-        while self.make_cycle() {
-            if self.board.now >= calm.until {
-                remember(&mut self.wait.stretches, (first, calm.conditions), stretch);
+    fn learn(&mut self, calm: Calm, key: Key) -> bool {
+        let (long_enough, mut stretch) = (self.made + 2 * self.wait.pass.cycles.len(), None);
+        loop {
+            let reads = matches!(
+                self.wait.pass.cycles[self.next].request,
+                Request::ReadWord(_) | Request::ReadByte(_)
+            );
+            if !self.make_cycle() {
+                return false;
+            }
+            if self.board.now >= if reads { calm.steady_until } else { calm.until } {
+                self.wait.stretches.known.insert(key, stretch);
                 return true;
             }
+            let [latest, earlier] = self.readings.map(|readings| readings & self.wait.pass.drifting);
             stretch = (self.made >= long_enough).then(|| Stretch {
                 passage: self.board.passage_in(&calm),
-                next: self.next,
-                into_instruction: self.board.now - self.instruction_start,
-                drift: self.readings.map(|readings| readings & self.wait.pass.drifting),
+                next: self.next as u8,
+                into_instruction: (self.board.now - self.instruction_start) as u8,
+                drift: earlier << 8 | latest,
             });
         }
-        false
     }
 
     /// The processor as it now stands, found by running the last whole pass and the one under way dry.

@@ -6,6 +6,15 @@ use super::datapath::*;
 use super::sequence::Cycle;
 use crate::memory::Memory;
 
+/// Which of A, B, C and D are in use.
+const CLEAR: [bool; 4] = [false, false, false, true];
+const COPY: [bool; 4] = [true, false, false, true];
+const ALL: [bool; 4] = [true; 4];
+
+/// Minterms.
+const JUST_A: u8 = 0xf0;
+const COOKIE_CUT: u8 = 0xca;
+
 impl Datapath {
     /// Moves one cycle's data. True if that took the bus.
     #[inline(always)]
@@ -25,19 +34,28 @@ impl Datapath {
 
     /// The same cycles, a word at a time.
     pub(super) fn copy_words(&mut self, words: u32, channels: [bool; 4], memory: &mut Memory) {
-        // Clears, copies and cookie cuts each get a loop that has no tests of the channels.
-        match channels {
-            [false, false, false, true] => self.run_words(words, [false, false, false, true], memory),
-            [true, false, false, true] => self.run_words(words, [true, false, false, true], memory),
-            [true, true, true, true] => self.run_words(words, [true; 4], memory),
-            _ => self.run_words(words, channels, memory),
+        // The usual blits each get a loop that is compiled for their channels and their minterms.
+        let is_plain = self.bltcon1 & (DESC | IFE | EFE) == 0;
+        match (channels, is_plain.then_some(self.bltcon0 as u8)) {
+            (CLEAR, Some(0)) => self.run_words(words, CLEAR, Some(0), memory),
+            (COPY, Some(JUST_A)) => self.run_words(words, COPY, Some(JUST_A), memory),
+            (COPY, _) => self.run_words(words, COPY, None, memory),
+            (ALL, Some(COOKIE_CUT)) => self.run_words(words, ALL, Some(COOKIE_CUT), memory),
+            (ALL, _) => self.run_words(words, ALL, None, memory),
+            _ => self.run_words(words, channels, None, memory),
         }
     }
 
-    /// Works on a copy, which can live in the host's registers.
+    /// Works on a copy, which can live in the host's registers. `plain` gives the minterms of a blit that
+    /// ascends and does not fill.
     #[inline(always)]
-    fn run_words(&mut self, words: u32, channels: [bool; 4], memory: &mut Memory) {
+    fn run_words(&mut self, words: u32, channels: [bool; 4], plain: Option<u8>, memory: &mut Memory) {
         let mut data = *self;
+        if let Some(minterms) = plain {
+            // This changes nothing, but tells the compiler.
+            data.bltcon0 = data.bltcon0 & 0xff00 | u16::from(minterms);
+            data.bltcon1 &= !(DESC | IFE | EFE);
+        }
         for _ in 0..words {
             let mut run = |channel: usize, cycle| channels[channel] && data.area_cycle(cycle, memory);
             _ = [run(A, Cycle::A), run(B, Cycle::B), run(C, Cycle::C), run(D, Cycle::D)];

@@ -75,7 +75,7 @@ impl Unset {
         let depth = bplcon0::planes(mode).min(6);
         // The colour registers are the first half of the last word.
         let wanted = !(self.settled[3] as u32 | self.colours);
-        let planes: [&[u16]; 6] = std::array::from_fn(|plane| loads.words(plane));
+        let planes: [_; 6] = std::array::from_fn(|plane| loads.words(plane));
         let playfield_colours = u32::MAX >> (32 - (1 << (depth + usize::from(mode & DBLPF != 0)).min(5)));
         // Odd and even planes that scroll apart do not meet as they were fetched.
         let scroll = shadow.value(BPLCON1);
@@ -85,7 +85,7 @@ impl Unset {
         let is_curious = wanted & playfield_colours != 0 || !self.has_ink && !self.is_settled(BPLCON1);
         let may_overlap = !self.has_overlap && !self.is_settled(BPLCON2);
         for (index, &h) in loads.at().iter().enumerate().take_while(|_| is_curious || may_overlap) {
-            let words = planes.map(|words| words[index]);
+            let words = planes.map(|words| u16::from_be_bytes(words[index]));
             let ink = words[..depth].iter().fold(0, |ink, word| ink | word);
             // Only words that lie wholly in the window are sure to show.
             let left = 2 * u16::from(h) + 3;
