@@ -64,13 +64,8 @@ impl Sections {
     }
 
     pub fn open_fixed(&mut self, address: i32, line: Span) -> usize {
-        let number = 1 + self
-            .all
-            .iter()
-            .rev()
-            .take_while(|section| section.placement != Placement::Relocatable)
-            .count();
-        let name = format!("org{number:04}:{address:x}");
+        self.fixed += 1;
+        let name = format!("org{:04}:{address:x}", self.fixed);
         self.add(name.as_bytes(), SectionKind::Code, Placement::Fixed(address), line)
     }
 
