@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 /// Bytes in no stated encoding, kept exactly and shown as UTF-8. Most are short, and need no allocation.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(SmallVec<[u8; 16]>);
+pub struct Name(SmallVec<u8, 16>);
 
 impl Clone for Name {
     /// `SmallVec`'s own goes byte by byte.
@@ -26,7 +26,7 @@ impl Deref for Name {
 
 impl From<&[u8]> for Name {
     fn from(bytes: &[u8]) -> Self {
-        Self(SmallVec::from_slice(bytes))
+        Self(SmallVec::from(bytes))
     }
 }
 

@@ -20,14 +20,14 @@ pub enum Format {
 }
 
 /// The bytes of a number in a format.
-pub fn float_bytes(number: f64, format: Format) -> SmallVec<[u8; 12]> {
+pub fn float_bytes(number: f64, format: Format) -> SmallVec<u8, 12> {
     let (bits, length) = match format {
         Format::Single => ((number as f32).to_bits().into(), 4),
         Format::Double => (number.to_bits().into(), 8),
         Format::Extended => (extended(number), 12),
         Format::Packed => (packed(number), 12),
     };
-    SmallVec::from_slice(&bits.to_be_bytes()[16 - length..])
+    SmallVec::from(&bits.to_be_bytes()[16 - length..])
 }
 
 /// A double, widened: the sign, 15 bits of exponent, 16 zeros and a 64-bit mantissa.

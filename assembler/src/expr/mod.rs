@@ -154,7 +154,7 @@ impl Arena {
 
     /// Every number, symbol and `*` of the expression, from left to right.
     pub fn leaves(&self, expr: Expr) -> impl Iterator<Item = Expr> {
-        let mut pending: SmallVec<[Expr; 8]> = smallvec::smallvec![expr];
+        let mut pending: SmallVec<Expr, 8> = SmallVec::from([expr]);
         std::iter::from_fn(move || {
             loop {
                 let next = pending.pop()?;
@@ -174,7 +174,7 @@ impl Arena {
             Left(Binary, Expr),
             Right(Binary, Value),
         }
-        let mut waiting: SmallVec<[WaitingFor; 8]> = SmallVec::new();
+        let mut waiting: SmallVec<WaitingFor, 8> = SmallVec::new();
         let mut next = root;
         loop {
             while let Some(node) = self.node(next) {

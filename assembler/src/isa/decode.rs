@@ -180,9 +180,7 @@ impl Decoder<'_> {
             }
             Slot::Ea(_) if second < 7 => mode_in_column(second, first as u8)?.into(),
             Slot::Ea(_) => mode_in_column(Some(7 + first).filter(|&column| column < 12)?, 0)?.into(),
-            Slot::Twice(modes) => {
-                Mode::Register(register(modes, Some(first).filter(|_| first == second)?)).into()
-            }
+            Slot::Twice(modes) => Mode::Register(register(modes, (first == second).then_some(first)?)).into(),
             Slot::Number(..=-1, _) => number(signed),
             Slot::Number(1, most) if first == 0 => number(most as u32),
             Slot::Number(..) => number(first),

@@ -49,7 +49,7 @@ impl Key {
 #[derive(Default)]
 struct Entry {
     name: String,
-    variants: SmallVec<[Variant; 3]>,
+    variants: SmallVec<Variant, 3>,
     /// Whether any form takes an FPU register.
     uses_fpu: bool,
     /// Whether any form takes a special register whose name is not reserved.

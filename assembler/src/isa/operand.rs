@@ -296,4 +296,4 @@ impl<V: From<i32>> From<Mode> for Operand<V> {
     }
 }
 
-pub(crate) type Operands<V> = SmallVec<[Operand<V>; 2]>;
+pub(crate) type Operands<V> = SmallVec<Operand<V>, 2>;

@@ -62,7 +62,7 @@ impl Operation {
 }
 
 #[inline]
-pub(crate) fn modes_of<V>(operands: &[Operand<V>]) -> SmallVec<[Mode; 4]> {
+pub(crate) fn modes_of<V>(operands: &[Operand<V>]) -> SmallVec<Mode, 4> {
     operands.iter().map(|operand| operand.mode).collect()
 }
 

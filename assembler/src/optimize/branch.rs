@@ -4,7 +4,7 @@
 //! vasm's choice rests on that length, and moves one step at a time. Other algorithms settle on
 //! other bytes, so this one takes the same steps.
 
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::{Context, Effect, History, Sequence, fits_byte, fits_word, register, then};
 use crate::expr::{Address, Base, Value};
@@ -237,7 +237,7 @@ impl Context<'_> {
     }
 
     fn jump(&self, name: &str, mode: Mode, to: Value) -> Option<Sequence> {
-        Some(smallvec![Operation::new(name, None, &[Operand::new(mode, to)], self.target.cpus)?])
+        Some(SmallVec::from([Operation::new(name, None, &[Operand::new(mode, to)], self.target.cpus)?]))
     }
 
     /// The displacement to a destination, if that does not depend on where the program is loaded.

@@ -12,7 +12,7 @@ mod operands;
 
 use std::sync::LazyLock;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 pub use branch::Relaxer;
 pub(crate) use branch::Transfer;
@@ -24,7 +24,7 @@ use crate::isa::target::Switch;
 use crate::isa::{At, Cpus, Leniency, Mnemonic, Problem, ProblemKind, Register, Size, Target, Translation};
 
 /// What one instruction of the source becomes: usually one operation, sometimes none or a few.
-pub(crate) type Sequence = SmallVec<[Operation; 1]>;
+pub(crate) type Sequence = SmallVec<Operation, 1>;
 
 /// What an instruction remembers of earlier passes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -128,8 +128,9 @@ impl Context<'_> {
                 self.announce(rule.example, rule.effect, warnings);
                 sequence.iter_mut().for_each(|operation| self.narrow_operands(operation, warnings));
                 if rule.chains {
-                    let rewritten =
-                        |mut step| self.rewrite(&mut step, warnings).unwrap_or_else(|| smallvec![step]);
+                    let rewritten = |mut step| {
+                        self.rewrite(&mut step, warnings).unwrap_or_else(|| SmallVec::from([step]))
+                    };
                     return Some(sequence.into_iter().flat_map(rewritten).collect());
                 }
                 return Some(sequence);
@@ -166,7 +167,7 @@ impl Context<'_> {
 
     /// One operation, if the target has it.
     fn one(&self, name: &str, size: Size, operands: &[Operand<Value>]) -> Option<Sequence> {
-        Some(smallvec![Operation::new(name, Some(size), operands, self.target.cpus)?])
+        Some(SmallVec::from([Operation::new(name, Some(size), operands, self.target.cpus)?]))
     }
 }
 

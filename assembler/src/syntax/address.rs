@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::mistake;
 use crate::expr::Expr;
@@ -102,7 +102,7 @@ pub(super) enum Part {
 }
 
 /// The items of an address, last first.
-pub(super) struct Parts(SmallVec<[Part; 3]>);
+pub(super) struct Parts(SmallVec<Part, 3>);
 
 /// The pieces of an address, sorted out.
 #[derive(Default)]
@@ -117,7 +117,7 @@ struct Pieces {
 
 impl Parts {
     pub fn new(last: Part) -> Self {
-        Self(smallvec![last])
+        Self(SmallVec::from([last]))
     }
 
     pub fn after(mut self, first: Part) -> Self {

@@ -114,7 +114,7 @@ impl Formula {
     pub fn evaluate<E: From<expr::Error>>(&self, look_up: &mut LookUp<E>) -> Result<i64, E> {
         let wide = |number: i64| Value::Wide(number.into());
         let narrow = |value: Value| value.wide().unwrap_or_default() as i64;
-        let mut stack = smallvec::SmallVec::<[i64; 8]>::new();
+        let mut stack = smallvec::SmallVec::<i64, 8>::new();
         for step in &self.steps {
             let first = stack.len() - step.action.operands();
             let value = match (&step.action, &stack[first..]) {

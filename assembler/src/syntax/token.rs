@@ -84,7 +84,7 @@ pub(super) struct Tokens<'a> {
     /// The last mark, if nothing has come since. The text starts with a zero.
     after: Option<u8>,
     /// For each open bracket, whether it is the 68020's.
-    open: SmallVec<[bool; 16]>,
+    open: SmallVec<bool, 16>,
     /// Inside an immediate, every name is a symbol.
     immediate: bool,
 }

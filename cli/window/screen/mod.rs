@@ -1,10 +1,13 @@
 //! The window and its pixels.
 
-use std::num::NonZeroU32;
+#[cfg_attr(target_os = "linux", path = "x11.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "native.rs")]
+mod canvas;
+
 use std::rc::Rc;
 
+use canvas::Canvas;
 use hunker_emu::denise::Picture;
-use softbuffer::{Context, Surface};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, Window};
@@ -17,7 +20,7 @@ const SIZE: PhysicalSize<u32> = PhysicalSize::new(384, 286);
 
 pub struct Screen {
     pub window: Rc<Window>,
-    surface: Surface<Rc<Window>, Rc<Window>>,
+    canvas: Canvas,
     title: String,
     /// The mouse is hidden and cannot leave.
     pub captured: bool,
@@ -30,9 +33,8 @@ impl Screen {
             .with_inner_size(LogicalSize::new(2 * SIZE.width, 2 * SIZE.height))
             .with_min_inner_size(SIZE);
         let window = Rc::new(events.create_window(attributes).map_err(window_failure)?);
-        let context = Context::new(window.clone()).map_err(window_failure)?;
-        let surface = Surface::new(&context, window.clone()).map_err(window_failure)?;
-        Ok(Self { window, surface, title: String::new(), captured: false })
+        let canvas = Canvas::new(&window).map_err(window_failure)?;
+        Ok(Self { window, canvas, title: String::new(), captured: false })
     }
 
     /// The window's pixels across one lores pixel.
@@ -60,13 +62,10 @@ impl Screen {
 
     pub fn show(&mut self, picture: &Picture) -> Outcome {
         let size = self.window.inner_size();
-        let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height)) else {
+        if size.width == 0 || size.height == 0 {
             return Ok(());
-        };
-        self.surface.resize(width, height).map_err(window_failure)?;
-        let mut pixels = self.surface.buffer_mut().map_err(window_failure)?;
-        paint(picture, &mut pixels, size);
-        pixels.present().map_err(window_failure)
+        }
+        self.canvas.draw(size, |pixels| paint(picture, pixels, size)).map_err(window_failure)
     }
 }
 
