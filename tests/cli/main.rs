@@ -4,6 +4,7 @@ mod adf;
 mod asm;
 mod checks;
 mod debugger;
+mod docs;
 mod dump;
 mod examples;
 mod install;
