@@ -137,11 +137,20 @@ fn reserve(
 ) -> Outcome {
     let size = Size::from_suffix(statement.size);
     let count = assembler.expression(statement, Domain::Int, Here::Moving)?;
-    // Without it, `ds.b 8,0` would be refused for the zero that it gets anyway.
-    let says_zero = statement.text[statement.at..].starts_with(b",0") && statement.next_word().len() == 2;
-    let fill = fill(assembler, statement, takes_fill || says_zero, size)?;
+    let fill = fill(assembler, statement, takes_fill || asks_for_zeros(statement), size)?;
     begin(assembler, size, PieceKind::Space, size.bytes());
     add_space(assembler, statement, Count::Units(count), (size, fill), omissible)
+}
+
+/// `ds.b 8,$00` gets the zeros that it asks for, though `ds` takes no fill.
+fn asks_for_zeros(statement: &Statement) -> bool {
+    statement.peek() == Some(b',')
+        && match &statement.text[statement.next_word()] {
+            [b',', b'$' | b'%', digits @ ..] | [b',', digits @ ..] => {
+                !digits.is_empty() && digits.iter().all(|&digit| digit == b'0')
+            }
+            _ => false,
+        }
 }
 
 /// `rorg offset[,fill]`

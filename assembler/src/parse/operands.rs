@@ -339,7 +339,12 @@ impl Assembler<'_> {
                 quoted(statement.name()),
                 quoted(&statement.text[word.clone()])
             );
-            self.report(Kind::IgnoredOperand.at(self.line.span(word), message));
+            let ignored = Kind::IgnoredOperand.at(self.line.span(word), message);
+            self.report(match statement.name().to_ascii_lowercase().as_slice() {
+                b"ds" => ignored.help("`ds` fills with zeros; for another value, write `dcb`"),
+                b"align" => ignored.help("`align` counts bits; for an offset and a multiple, write `cnop`"),
+                _ => ignored,
+            });
         }
     }
 }

@@ -126,3 +126,13 @@ fn a_long_chain_of_equates_needs_no_deep_stack() {
     let chain: String = (0..20_000).map(|n| format!("e{n} = e{0}+e{0}-e{0}+1\n", n + 1)).collect();
     assert_eq!(bytes("-Fbin", format!(" dc.w e0\n{chain}e20000 = 0\n")), "4e20");
 }
+
+#[test]
+fn ds_may_ask_for_the_zeros_that_it_gets() {
+    for zero in ["0", "00", "$0", "$0000", "%00000000"] {
+        assert_eq!(bytes("-Fbin", format!(" ds.b 2,{zero} ; clear\n")), "0000", "{zero}");
+    }
+    for other in ["$", "$01", "0+1"] {
+        assemble("-Fbin", format!(" ds.b 2,{other}\n")).1.fails_with("write `dcb`");
+    }
+}
