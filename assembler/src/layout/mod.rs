@@ -7,12 +7,14 @@
 //! bytes to match there, a quicker way takes over.
 
 mod branches;
+mod cycle;
 mod route;
 
 use crate::expr::Arena;
 use crate::section::Section;
 use crate::symbols::SymbolTable;
 use branches::Branches;
+use cycle::{Cycle, Tally};
 use route::{Pace, Route};
 
 /// After this many passes in which something grew, vasm changes only one instruction a pass.
@@ -81,16 +83,21 @@ impl Passes<'_> {
     }
 
     fn as_vasm(&mut self, most: u32) -> bool {
-        let (mut growing_passes, mut last) = (0, Changes { moved: true, ..Changes::default() });
-        let mut branches = None;
-        while last.any() && growing_passes < BOLD_PASSES && self.made + 1 < most {
-            if self.made == FIRST_PASSES {
+        let (mut tally, mut last) = (Tally::default(), Changes { moved: true, ..Changes::default() });
+        let limit = Tally { passes: most.saturating_sub(1), growing: BOLD_PASSES };
+        let (mut branches, mut cycle) = (None, Cycle::default());
+        while last.any() && tally.growing < limit.growing && tally.passes < limit.passes {
+            if tally.passes == FIRST_PASSES {
                 branches = Branches::of(self.route, self.section);
             }
             last = branches.as_mut().map_or_else(|| self.pass(Pace::Bold), Branches::pass);
-            growing_passes += u32::from(last.grew);
-            self.made += 1;
+            tally = Tally { passes: tally.passes + 1, growing: tally.growing + u32::from(last.grew) };
+            if branches.is_none() {
+                let sizes = self.route.steps.iter().map(|step| self.section.items[step.item as usize].size);
+                tally = cycle.skip(tally, sizes, limit);
+            }
         }
+        self.made = tally.passes;
         if let Some(branches) = branches {
             branches.store(self.section);
             self.pass(Pace::LabelsOnly);
