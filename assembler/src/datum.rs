@@ -1,47 +1,17 @@
-//! The sizes of data, and how a number is stored in each.
+//! How a number is stored in each size of data.
 
 use crate::expr::{Format, Value, float_bytes};
+use crate::isa::Size;
 use crate::syntax::Domain;
 
-/// What the letter after `dc.` stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Size {
-    Byte,
-    Word,
-    Long,
-    Quad,
-    Single,
-    Double,
-    Extended,
-    Packed,
-}
-
 impl Size {
-    /// A directive with no size means words.
-    pub fn from_suffix(suffix: Option<&[u8]>) -> Self {
-        match suffix.and_then(<[u8]>::first).map(u8::to_ascii_lowercase) {
-            Some(b'b') => Self::Byte,
-            Some(b'l') => Self::Long,
-            Some(b'q') => Self::Quad,
-            Some(b's') => Self::Single,
-            Some(b'd') => Self::Double,
-            Some(b'x') => Self::Extended,
-            Some(b'p') => Self::Packed,
-            _ => Self::Word,
-        }
+    /// What the letter after `dc.` stands for. A directive with no size means words.
+    #[inline]
+    pub(crate) fn from_suffix(suffix: Option<&[u8]>) -> Self {
+        suffix.and_then(<[u8]>::first).and_then(|&letter| Self::from_letter(letter)).unwrap_or(Self::Word)
     }
 
-    pub fn bytes(self) -> u8 {
-        match self {
-            Self::Byte => 1,
-            Self::Word => 2,
-            Self::Long | Self::Single => 4,
-            Self::Quad | Self::Double => 8,
-            Self::Extended | Self::Packed => 12,
-        }
-    }
-
-    pub fn domain(self) -> Domain {
+    pub(crate) fn domain(self) -> Domain {
         match self {
             Self::Byte | Self::Word | Self::Long => Domain::Int,
             Self::Quad => Domain::Wide,
@@ -52,7 +22,7 @@ impl Size {
     /// Appends a number that may be signed or unsigned. One that does not fit is cut, and if it is
     /// `checked`, the error is the message.
     #[inline]
-    pub fn store(self, value: Value, checked: bool, out: &mut Vec<u8>) -> Result<(), String> {
+    pub(crate) fn store(self, value: Value, checked: bool, out: &mut Vec<u8>) -> Result<(), String> {
         match (self, value) {
             (Self::Byte, Value::Int(number @ -0x80..=0xff)) => out.push(number as u8),
             (Self::Word, Value::Int(number @ -0x8000..=0xffff)) => out.extend((number as u16).to_be_bytes()),

@@ -3,9 +3,8 @@
 use hunker_hunk::{Kind, Memory};
 
 use crate::assembly::PieceKind;
-use crate::datum::Size;
 use crate::expr::{Address, Base, Expr, SectionId, SymbolId, Value};
-use crate::isa::Instruction;
+use crate::isa::{Instruction, Size};
 use crate::source::Span;
 use crate::symbols::Values;
 

@@ -3,10 +3,10 @@
 use hunker_hunk::Kind as SectionKind;
 
 use crate::assembly::PieceKind;
-use crate::datum::Size;
 use crate::diagnostic::{Diagnostic, Kind, Outcome, Severity};
 use crate::expr::{Binary, Expr};
 use crate::fields::Statement;
+use crate::isa::Size;
 use crate::limits;
 use crate::parse::{Assembler, Here};
 use crate::section::{Content, Count, Space};

@@ -1,9 +1,9 @@
 //! Directives that define and declare symbols.
 
-use crate::datum::Size;
 use crate::diagnostic::{Kind, Outcome};
 use crate::expr::{Binary, Error, Expr};
 use crate::fields::Statement;
+use crate::isa::Size;
 use crate::parse::{Assembler, Here};
 use crate::symbols::{BuiltIn, Flags};
 use crate::syntax::Domain;

@@ -4,10 +4,10 @@ use hunker_hunk::{Hunk, Kind as SectionKind};
 
 use super::Placed;
 use crate::assembly::PieceKind;
-use crate::datum::Size;
 use crate::diagnostic::{Kind, Outcome};
 use crate::expr::{Address, Base, Expr, SymbolId, Value};
 use crate::fields::Statement;
+use crate::isa::Size;
 use crate::isa::{At, Code, Fixup, FixupKind, Problem};
 use crate::options::Format;
 use crate::parse::Assembler;

@@ -4,9 +4,9 @@ use hunker_hunk::{Definition as Export, DefinitionKind, Name, Symbol as DebugSym
 
 use super::Output;
 use crate::assembly::{Symbol, SymbolValue};
-use crate::datum::Size;
 use crate::diagnostic::{Diagnostic, Kind, nearest, quoted, readable};
 use crate::expr::{Address, Base, Expr, SymbolId, Symbols, Value};
+use crate::isa::Size;
 use crate::options::{DebugSymbols, Format};
 use crate::parse::Assembler;
 use crate::section::{Content, Placement};

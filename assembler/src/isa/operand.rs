@@ -40,6 +40,7 @@ impl Size {
     ];
 
     /// The size that a letter stands for, in any case.
+    #[inline]
     pub fn from_letter(letter: u8) -> Option<Self> {
         Self::ALL.iter().find(|size| size.1 == letter.to_ascii_lowercase()).map(|size| size.0)
     }
@@ -54,6 +55,7 @@ impl Size {
     }
 
     /// How many bytes a value of this size takes.
+    #[inline]
     pub fn bytes(self) -> u8 {
         Self::ALL[self as usize].2
     }

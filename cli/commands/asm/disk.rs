@@ -1,7 +1,6 @@
 //! The assembler's view of the file system.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
@@ -44,7 +43,6 @@ impl Files for Disk<'_> {
     }
 
     fn names_in(&mut self, folder: &Path) -> Vec<OsString> {
-        let entries = fs::read_dir(Path::new(".").join(self.base).join(folder)).into_iter().flatten();
-        entries.flatten().map(|entry| entry.file_name()).collect()
+        files::names_in(&self.base.join(folder))
     }
 }
