@@ -8,6 +8,9 @@ use crate::registers::{self, *};
 /// Colour clocks from a write on the bus until Agnus's register holds it.
 pub const REGISTER_DELAY: u64 = 2;
 
+/// Colour clocks from a new value in `DIWSTRT` or `DIWSTOP` until its comparison reaches the DMA logic.
+const WINDOW_LAG: u64 = 2;
+
 /// A write that has not yet reached the DMA logic.
 #[derive(Clone, Copy, Debug)]
 pub struct Delayed {
@@ -30,7 +33,7 @@ fn delay_of(offset: u16) -> u64 {
     match offset {
         BPLCON0 => 4,
         DDFSTRT | DDFSTOP => 5,
-        DIWSTRT | DIWSTOP => 6,
+        DIWSTRT | DIWSTOP => 4 + WINDOW_LAG,
         _ => REGISTER_DELAY,
     }
 }
@@ -52,6 +55,16 @@ impl Board {
 
     fn schedule_changes(&mut self) {
         self.timetable.set(Event::Register, self.delayed.last().map_or(NEVER, |delayed| delayed.due));
+    }
+
+    /// A new line's number is compared with what the window's registers hold by then.
+    #[inline]
+    pub(super) fn hasten_window(&mut self, line_start: u64) {
+        for delayed in self.delayed.iter().rev().filter(|delayed| delayed.due < line_start + WINDOW_LAG) {
+            if let Change::Register(offset @ (DIWSTRT | DIWSTOP), value) = delayed.change {
+                self.planes.write(offset, value, 0);
+            }
+        }
     }
 
     pub(super) fn deliver_changes(&mut self, time: u64) {

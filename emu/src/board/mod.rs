@@ -229,6 +229,7 @@ impl Board {
         if self.beam.v == 0 {
             self.next_frame(time);
         }
+        self.hasten_window(time);
         self.planes.start_line(&self.beam);
         self.sprites.start_line(&self.beam, self.dma_is_on(dmacon::SPREN));
         self.plan_fixed_slots(time);

@@ -98,6 +98,9 @@ impl Cpu {
             if std::mem::take(&mut self.trace_due) {
                 return Core { cpu: self, bus }.raise(Exception::Trace, 4, resume_at);
             }
+            if self.has_stopped_in_user_mode() {
+                return Core { cpu: self, bus }.refuse(Exception::PrivilegeViolation);
+            }
             if self.accepts_interrupt(self.sampled_level) {
                 if self.state == State::Stopped {
                     bus.idle(STOP_POLL_CLOCKS);
@@ -155,7 +158,15 @@ impl Cpu {
 
     /// Whether nothing but a new interrupt, if that, will make the processor do anything.
     pub fn is_asleep(&self) -> bool {
-        self.state != State::Running && !self.trace_due && !self.accepts_interrupt(self.sampled_level)
+        self.state != State::Running
+            && !self.trace_due
+            && !self.accepts_interrupt(self.sampled_level)
+            && !self.has_stopped_in_user_mode()
+    }
+
+    /// STOP waits by decoding itself again and again, so one that left supervisor mode is then refused.
+    fn has_stopped_in_user_mode(&self) -> bool {
+        self.state == State::Stopped && !self.is_supervisor()
     }
 
     /// Whether the interrupt mask lets this level through.

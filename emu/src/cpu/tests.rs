@@ -64,6 +64,14 @@ fn stop_sleeps_until_a_level_above_its_mask() {
 }
 
 #[test]
+fn a_stop_that_leaves_supervisor_mode_is_refused_afterwards() {
+    let mut bench = Bench::new(0x2700, &[0x4e72, 0x0000]);
+    assert_eq!(bench.step(), (4, vec![]));
+    assert!(!bench.cpu.is_asleep());
+    assert_eq!(bench.step(), (34, vec![Exception::PrivilegeViolation]));
+}
+
+#[test]
 fn a_trace_follows_a_trap_and_comes_before_an_interrupt() {
     let mut bench = Bench { level: 1, ..Bench::new(0x8000, &[0x4e41, NOP]) };
     let taken: Vec<_> = (0..3).flat_map(|_| bench.step().1).collect();

@@ -63,6 +63,7 @@ impl Denise {
 
     /// Makes the frame that has been drawn the finished picture.
     pub fn end_frame(&mut self) {
+        self.registers.begin_frame(&mut self.scene);
         if !self.unwatched {
             self.canvas.publish(&mut self.finished);
         }

@@ -132,6 +132,11 @@ pub struct Registers {
 }
 
 impl Registers {
+    pub fn begin_frame(&mut self, scene: &mut Scene) {
+        self.window.begin_frame();
+        scene.lasts_with = None;
+    }
+
     /// Applies a line's writes, and makes `scene`, which describes the line before, describe this one.
     #[inline]
     pub fn play(&mut self, line: &Line, scene: &mut Scene) {

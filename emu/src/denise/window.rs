@@ -1,7 +1,8 @@
 //! The left and right edges of the display window.
 //!
 //! A flip-flop opens when the pixel counter equals HSTART and closes when it equals HSTOP. The counter
-//! runs from 2 to $1c7, so an edge outside that range never comes, and the window stays as it was.
+//! runs from 2 to $1c7, so an edge outside that range does not come, and the window stays as it was.
+//! Only in the first lines of a frame does nothing reset it, so that it passes through all 512 values.
 
 use std::ops::Range;
 
@@ -41,6 +42,11 @@ impl Window {
     #[inline]
     pub fn border_end(loaded_at: &[u8]) -> usize {
         loaded_at.iter().find(|&&h| h >= HSYNC).map_or(RIGHT, |&h| position(h) + BORDER_DELAY)
+    }
+
+    /// After those first lines, an HSTART of 0 or 1 has come later than any HSTOP.
+    pub fn begin_frame(&mut self) {
+        self.is_open |= self.hstart < COUNTER.start;
     }
 
     #[inline]

@@ -96,3 +96,31 @@ copper: dc.w $2000+{h},$fffe,$96,$0100,$ffff,$fffe"
         assert_eq!(after(1, RamSizes::default(), &lines).picture().pixel(48 + 2, 100), Some(0xfff), "{h:#x}");
     }
 }
+
+/// One white plane, under this copper list.
+fn white_plane_at(x: usize, y: usize, list: &str) -> bool {
+    let lines = format!(
+        " move.w #$1200,$100(a5)
+ move.w #$fff,$182(a5)
+ move.w #-40,$108(a5)
+ move.l #copper,$80(a5)
+ move.l #ones,$e0(a5)
+ move.w #$8380,$96(a5)
+ bra.s *
+ones: dcb.b 40,$ff
+copper: dc.w {list},$ffff,$fffe"
+    );
+    after(4, RamSizes::default(), &lines).picture().pixel(x, y) == Some(0xfff)
+}
+
+#[test]
+fn the_last_line_of_the_window_can_be_moved_until_late_in_the_line_before() {
+    let goes_on = |wait| white_plane_at(100, 150, &format!("$90,$80c1,{wait},$fffe,$90,$2cc1"));
+    assert_eq!(["$7fdd", "$7fdf"].map(goes_on), [true, false]);
+}
+
+#[test]
+fn edges_that_no_line_reaches_open_the_window_in_the_vertical_blank() {
+    assert!(white_plane_at(100, 100, "$8e,$2c01,$90,$2cff"));
+    assert!(!white_plane_at(100, 100, "$8e,$2c01,$90,$2cc1"));
+}
