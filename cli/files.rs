@@ -6,6 +6,8 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::failure::{Failure, Outcome};
 use crate::interrupt;
 
@@ -64,6 +66,19 @@ pub fn in_any_case(path: &Path) -> PathBuf {
     other.unwrap_or_else(|| path.to_owned())
 }
 
+/// Everything at and below a path, in order of name, but for hidden files and folders.
+pub fn walk(path: &Path, follow_links: bool) -> impl Iterator<Item = Outcome<DirEntry>> {
+    let is_hidden =
+        |entry: &DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(path).follow_links(follow_links).sort_by_file_name().into_iter();
+    entries.filter_entry(move |entry| !is_hidden(entry)).map(move |entry| {
+        entry.map_err(|error| {
+            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+            Failure::file("read", error.path().unwrap_or(path), cause)
+        })
+    })
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
@@ -88,11 +103,11 @@ pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef
 
 /// Refuses outputs that would overwrite an input or each other, or that have no folder to go in.
 pub fn check_outputs<'a>(
-    outputs: impl IntoIterator<Item = &'a Option<PathBuf>>,
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
     inputs: impl IntoIterator<Item = impl AsRef<Path>> + Clone,
 ) -> Outcome {
     let mut taken = Vec::new();
-    for output in outputs.into_iter().flatten().filter(|output| !is_device(output)) {
+    for output in outputs.into_iter().filter(|output| !is_device(output)) {
         protect_inputs(output, inputs.clone())?;
         let folder = fs::canonicalize(Path::new(".").join(folder_of(output)));
         let place = (folder.map_err(|error| Failure::file("write", output, error))?, output.file_name());

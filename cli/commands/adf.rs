@@ -4,7 +4,6 @@ use std::path::{Component, Path, PathBuf};
 
 use hunker_hunk::adf::{self, Disk, DiskError};
 use hunker_hunk::{Executable, Kind, WriteOptions};
-use walkdir::WalkDir;
 
 use crate::failure::{Failure, Outcome};
 use crate::program::{BuildLog, Spec};
@@ -108,12 +107,8 @@ fn add(disk: &mut Disk, extra: &Path, home: &Path, inputs: &mut Vec<PathBuf>) ->
         .ok()
         .filter(|path| !path.components().any(|part| part == Component::ParentDir));
     let start = below_home.or(whole.file_name().map(Path::new)).unwrap_or(Path::new(""));
-    let visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    for entry in WalkDir::new(extra).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible)
-    {
-        let entry = entry.map_err(|error| Failure::file("read", extra, std::io::Error::from(error)))?;
+    for entry in files::walk(extra, true) {
+        let entry = entry?;
         let inside = entry.path().strip_prefix(extra).unwrap_or(Path::new(""));
         let path: Vec<_> = start.iter().chain(inside).map(|part| part.to_string_lossy()).collect();
         if entry.file_type().is_dir() {

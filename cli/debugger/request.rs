@@ -202,12 +202,11 @@ impl Extent {
         }
         let start = self.start.evaluate(session)? as u32 & ADDRESS_MASK;
         let program = &session.program;
-        let labelled =
-            program.symbols.before(start).next().filter(|label| label.address == start).and_then(|_| {
-                let hunk_end = program.hunks.iter().find(|hunk| hunk.contains(&start))?.end;
-                let next = program.symbols.labels().iter().find(|label| label.address > start);
-                Some(next.map_or(hunk_end, |label| label.address.min(hunk_end)) - start)
-            });
+        let labelled = program.symbols.at(start).and_then(|_| {
+            let hunk_end = program.hunks.iter().find(|hunk| hunk.contains(&start))?.end;
+            let next = program.symbols.labels().iter().find(|label| label.address > start);
+            Some(next.map_or(hunk_end, |label| label.address.min(hunk_end)) - start)
+        });
         Ok(start..start + self.bytes.or(labelled).unwrap_or(Self::DEFAULT_BYTES))
     }
 }

@@ -14,12 +14,6 @@ pub fn buffers(program: &Program) -> Vec<Buffer> {
     hunks.flat_map(|(memory, hunk)| buffers_of(program, memory, &hunk.data)).collect()
 }
 
-/// The label that a buffer goes by. Of several, the last one defined: the others end what came before.
-pub fn label_at(program: &Program, address: u32) -> Option<&Label> {
-    let labels = program.symbols.before(address).take_while(|label| label.address == address);
-    labels.min_by_key(|label| label.is_local())
-}
-
 fn buffers_of(program: &Program, hunk: &Range<u32>, data: &[u8]) -> Vec<Buffer> {
     let is_code = |address| program.sources.at(address).is_some_and(|it| it.content == Content::Instruction);
     // A local label names a buffer of its own after a routine, but only a part of one after data.
@@ -63,7 +57,7 @@ fn buffers_of(program: &Program, hunk: &Range<u32>, data: &[u8]) -> Vec<Buffer> 
 /// The guard before a buffer: space that has no label of its own. None if there is no telling.
 fn margin_before(program: &Program, hunk: &Range<u32>, address: u32) -> Option<u32> {
     let Some(last) = address.checked_sub(1).filter(|last| hunk.contains(last)) else { return Some(0) };
-    let is_guard = |start| label_at(program, start).is_none();
+    let is_guard = |start| program.symbols.at(start).is_none();
     match program.sources.at(last) {
         Some(it)
             if matches!(it.content, Content::Space | Content::Unknown) && is_guard(it.addresses.start) =>

@@ -5,7 +5,6 @@ use std::ops::Range;
 use hunker_emu::observe::{Dma, Fault, Use};
 use hunker_emu::registers;
 
-use super::layout::label_at;
 use super::{counted, grouped};
 use crate::program::Program;
 
@@ -253,7 +252,7 @@ fn lines_named(first: u16, last: u16) -> String {
 
 /// A label in backquotes, or a bare address.
 pub fn place(program: &Program, address: u32) -> String {
-    quoted(label_at(program, address).map_or_else(|| program.describe(address), |label| label.name.clone()))
+    quoted(program.symbols.at(address).map_or_else(|| program.describe(address), |label| label.name.clone()))
 }
 
 pub fn quoted(name: String) -> String {

@@ -6,7 +6,7 @@ mod image;
 use std::io::Cursor;
 
 pub use animation::Animation;
-pub use image::Image;
+pub use image::{Image, Rgb};
 
 use crate::failure::{Failure, Outcome};
 

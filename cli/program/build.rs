@@ -119,9 +119,7 @@ impl Spec {
             format.map(OsString::from).into_iter().chain(self.assembler_flags()).collect();
         let mut assembly = asm::build(path.strip_prefix(&self.base).unwrap_or(path), &flags, &self.base)?;
         log.inputs.extend_from_slice(&assembly.files_read);
-        log.messages.extend(
-            assembly.diagnostics.iter().map(|diagnostic| report::render(&assembly.sources, diagnostic)),
-        );
+        log.messages += &report::render_all(&assembly.sources, &assembly.diagnostics);
         if assembly.failed() { Err(Failure::REPORTED) } else { Ok((assembly.take_bytes(), Some(assembly))) }
     }
 }

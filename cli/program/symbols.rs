@@ -60,6 +60,11 @@ impl Symbols {
         self.values.keys().map(String::as_str)
     }
 
+    /// The label that an address goes by. Of several, the last one defined: the others end what came before.
+    pub fn at(&self, address: u32) -> Option<&Label> {
+        self.before(address).take_while(|label| label.address == address).min_by_key(|label| label.is_local())
+    }
+
     /// The labels at or before `address`, nearest first.
     pub fn before(&self, address: u32) -> impl Iterator<Item = &Label> {
         self.labels[..self.labels.partition_point(|label| label.address <= address)].iter().rev()

@@ -102,11 +102,11 @@ impl Session {
 
     /// The machine's watcher, or else one that knows only the present.
     fn watcher(&self) -> Watcher {
-        let mut session = self.clone();
-        if session.machine.watcher().is_none() {
+        self.machine.watcher().cloned().unwrap_or_else(|| {
+            let mut session = self.clone();
             session.watch(false);
-        }
-        session.machine.watcher().cloned().unwrap_or_default()
+            session.machine.watcher().cloned().unwrap_or_default()
+        })
     }
 
     /// Runs to the start of the next frame, a trap or the program's end, whichever comes first.

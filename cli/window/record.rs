@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::player::Player;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::program::Setup;
 use crate::{files, report};
 
@@ -16,10 +16,7 @@ pub struct Recording {
 impl Recording {
     /// Refuses now what would otherwise fail only when the play is over.
     pub fn new(path: &Path, player: &Player) -> Outcome<Self> {
-        files::protect_inputs(path, player.inputs())?;
-        if path.is_dir() || !Path::new(".").join(files::folder_of(path)).is_dir() {
-            return Err(Failure::file("write", path, "it is not a file in a folder that exists"));
-        }
+        files::check_outputs([&path.to_owned()], player.inputs())?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let snapshot = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "-") + "-end";
         Ok(Self { path: path.into(), snapshot })

@@ -221,3 +221,11 @@ fn the_published_tutorial_passes() {
     let Some(tutorial) = shared("tutorial") else { return };
     Run::of(Project::new().command(crate::project::HUNKER, "test").arg(tutorial)).succeeds();
 }
+
+#[test]
+fn a_warning_that_scenarios_share_is_shown_once() {
+    let scenario = "program a.asm\nuntil returned\n";
+    let project = Project::new().with("a.asm", " move.w #1<<6|40/2,d0\n rts\n");
+    let run = project.with("a.scenario", scenario).with("b.scenario", scenario).hunker("test").succeeds();
+    assert_eq!(run.stderr.matches("warning[precedence]").count(), 1);
+}

@@ -24,9 +24,7 @@ pub fn write(request: &Request, source: &Path, assembly: &mut Assembly) -> Outco
         outputs.push((path.clone(), assembly.listing(&ListingOptions { cycles, ..request.listing })));
     }
     outputs.push((output_path(request, source, assembly), assembly.take_bytes()));
-    for (path, _) in &outputs {
-        files::protect_inputs(path, &assembly.files_read)?;
-    }
+    files::check_outputs(outputs.iter().map(|(path, _)| path), &assembly.files_read)?;
     outputs.iter().try_for_each(|(path, bytes)| files::write(path, bytes))
 }
 

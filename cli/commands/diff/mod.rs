@@ -79,8 +79,11 @@ pub fn run(args: Args) -> Outcome {
             first.bytes.len()
         )?);
     }
-    let mut differences =
-        Comparison::of([&first.contents()?, &second.contents()?], args.machine.cpus(), args.most + 1);
+    let mut differences = Comparison::of(
+        [&first.contents()?, &second.contents()?],
+        args.machine.cpus(),
+        args.most.saturating_add(1),
+    );
     if differences.is_empty() {
         differences.push(Difference::of_encoding([&first.bytes, &second.bytes]));
     }

@@ -25,8 +25,7 @@ impl Sources {
             Some(self.files.add(name.clone(), files::read_text(path).ok()?))
         }))?;
         let range = self.files.line_range(id, (number as usize).checked_sub(1)?).ok()?;
-        let text = self.files.source(id).ok()?.get(range.clone())?.trim_end();
-        Some((id, range.start + text.len() - text.trim_start().len()..range.start + text.len()))
+        Some((id, files::trimmed(self.files.source(id).ok()?, range)))
     }
 }
 

@@ -28,9 +28,7 @@ pub fn run(arguments: &[OsString]) -> Outcome {
     request.options.format = format(&request, &output)?;
     let inputs = inputs::read(&request)?;
     std::iter::once(&output).chain(&request.map_file).try_for_each(|written| inputs.protect_from(written))?;
-    if request.map_file.as_ref() == Some(&output) {
-        return Err(Failure::Usage("the map and the output need different files".into()));
-    }
+    files::check_outputs(std::iter::once(&output).chain(&request.map_file), None::<&Path>)?;
 
     let linked = link::link(&inputs.objects(), &request.options)
         .map_err(|errors| report_errors(&errors, request.script.as_deref()))?;

@@ -57,7 +57,7 @@ impl Onlooker for Stepper {
 
 pub fn run(args: Args) -> Outcome {
     let mut run = Headless::prepare(&args.setup, args.script.as_deref())?;
-    files::check_outputs([&args.dma, &args.folded], &run.inputs)?;
+    files::check_outputs(args.dma.iter().chain(&args.folded), &run.inputs)?;
     let end = args.frames.map_or(0, u64::from);
     let mut stepper = Stepper(args.dma.as_ref().map(|_| end - 1));
     let Session { program, machine, .. } = &mut run.session;

@@ -4,9 +4,7 @@ use hunker_emu::agnus::LINE_CLOCKS;
 use hunker_emu::observe::{SlotMap, SlotOwner};
 
 use super::lettering;
-use crate::media::Image;
-
-type Rgb = [u8; 3];
+use crate::media::{Image, Rgb};
 
 const PAPER: Rgb = [0x10, 0x10, 0x14];
 const INK: Rgb = [0xe0, 0xe0, 0xe0];

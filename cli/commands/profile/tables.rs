@@ -119,10 +119,7 @@ impl Tables<'_> {
     }
 
     fn routine(&self, address: u32) -> String {
-        let label = self.program.symbols.before(address).take_while(|label| label.address == address);
-        label
-            .min_by_key(|label| label.is_local())
-            .map_or_else(|| self.place(address), |label| label.name.clone())
+        self.program.symbols.at(address).map_or_else(|| self.place(address), |label| label.name.clone())
     }
 
     fn place(&self, address: u32) -> String {

@@ -40,7 +40,8 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     /// Refuses, before the run, the outputs that could not be written after it.
     pub fn new(outputs: &'a Outputs, session: &mut Session, inputs: &[PathBuf]) -> Outcome<Self> {
-        files::check_outputs([&outputs.png, &outputs.gif, &outputs.wav, &outputs.hashes], inputs)?;
+        let paths = [&outputs.png, &outputs.gif, &outputs.wav, &outputs.hashes];
+        files::check_outputs(paths.into_iter().flatten(), inputs)?;
         if outputs.wav.is_some() {
             session.machine.record_sound(media::SAMPLE_RATE);
         }

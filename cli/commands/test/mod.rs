@@ -11,8 +11,8 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use trial::{Trial, Verdict};
-use walkdir::WalkDir;
 
 use crate::coverage::Coverage;
 use crate::failure::{Failure, Outcome};
@@ -51,8 +51,8 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let started = Instant::now();
     let scenarios = discover(&args)?;
-    let reports = [&args.junit, &args.lcov, &args.html];
-    files::check_outputs(reports, &scenarios)?;
+    let reports = || [&args.junit, &args.lcov, &args.html].into_iter().flatten();
+    files::check_outputs(reports(), &scenarios)?;
 
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} scenarios")
         .unwrap_or(ProgressStyle::default_bar());
@@ -62,13 +62,18 @@ pub fn run(args: Args) -> Outcome {
     progress.finish_and_clear();
 
     let updated = if args.update { update(&mut verdicts)? } else { Vec::new() };
-    files::check_outputs(reports, verdicts.iter().flat_map(|verdict| &verdict.inputs))?;
+    files::check_outputs(reports(), verdicts.iter().flat_map(|verdict| &verdict.inputs))?;
     write_reports(&args, &mut verdicts)?;
+    // Scenarios of one program have the same warnings.
+    let mut warned = FxHashSet::default();
     for verdict in &verdicts {
         let word = if verdict.passed() { "ok  " } else { "FAIL" };
         writeln!(io::stdout(), "{word} {} ({})", verdict.path.display(), counted(verdict.frames, "frame"))?;
         io::stdout().write_all(verdict.output.as_bytes())?;
-        report::say(&[verdict.warnings.as_str(), &verdict.faults.concat()].concat());
+        if warned.insert(&verdict.warnings) {
+            report::say(&verdict.warnings);
+        }
+        report::say(&verdict.faults.concat());
     }
     updated.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
     let failed = verdicts.iter().filter(|verdict| !verdict.passed()).count();
@@ -101,14 +106,9 @@ fn discover(args: &Args) -> Outcome<Vec<PathBuf>> {
 }
 
 fn scenarios_in(path: &Path) -> Outcome<Vec<PathBuf>> {
-    let is_hidden = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
     let mut found = Vec::new();
-    for entry in WalkDir::new(path).into_iter().filter_entry(|entry| !is_hidden(entry)) {
-        let entry = entry.map_err(|error| {
-            Failure::file("search", path, error.io_error().map_or(error.to_string(), ToString::to_string))
-        })?;
+    for entry in files::walk(path, false) {
+        let entry = entry?;
         let path = entry.path();
         if Script::is_named(path) && !path.is_dir() {
             found.push(path.strip_prefix(".").unwrap_or(path).to_owned());

@@ -25,6 +25,8 @@ fn failures_leave_existing_files_as_they_were() {
     for flags in ["-o good.s", "-o ./data", "-o out -L good.s", "-o out -depend=make -depfile data"] {
         project.hunker(&format!("asm {flags} good.s")).fails_with("error[output-is-input]");
     }
+    project.hunker("asm -L out -o missing/program good.s").fails_with("cannot write `missing");
+    assert_eq!(project.hunker("asm -L out -o ./out good.s").status, 2);
     assert_eq!(
         ["out", "good.s", "data"].map(|name| project.read(name)),
         [&b"old"[..], b" incbin data", b"12"]
