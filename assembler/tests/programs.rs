@@ -1,7 +1,10 @@
 //! What must hold for any source.
 
+use std::ffi::OsString;
+use std::path::Path;
+
 use hunker_assembler::{
-    Assembly, Cause, Format, ListingOptions, Manner, Options, PieceKind, SymbolValue, assemble,
+    Assembly, Cause, Files, Format, ListingOptions, Manner, Options, PieceKind, SymbolValue, assemble,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -60,6 +63,36 @@ fn a_section_that_runs_out_of_passes_is_settled_another_way() {
     let source: String = (0..3000).map(|number| format!(" bne l{number}\n nop\nl{number}\n")).collect();
     let assembly = build(&source, Options { most_passes: 10, ..Options::default() });
     assert_eq!(assembly.hunks[0].data, [0x66, 0x02, 0x4e, 0x71].repeat(3000));
+}
+
+/// Files in memory whose folders can be listed.
+struct Folders<const N: usize>([(&'static str, &'static str); N]);
+
+impl<const N: usize> Files for Folders<N> {
+    fn read(&mut self, path: &Path) -> std::io::Result<Vec<u8>> {
+        self.0.read(path)
+    }
+
+    fn names_in(&mut self, folder: &Path) -> Vec<OsString> {
+        let within = self.0.iter().filter_map(|(path, _)| Path::new(path).strip_prefix(folder).ok());
+        within.filter_map(|path| path.iter().next()).map(Into::into).collect()
+    }
+}
+
+#[test]
+fn one_name_leads_to_the_file_beside_each_includer() {
+    let mut files = Folders([
+        ("main.s", " include a/part.i\n include b/part.i\n"),
+        ("a/part.i", " include own.i\n include COMMON.I\n"),
+        ("b/part.i", " include own.i\n include COMMON.I\n"),
+        ("a/own.i", " dc.b 'a'\n"),
+        ("b/own.i", " dc.b 'b'\n"),
+        ("common.i", " dc.b '-'\n"),
+    ]);
+    for (include_once, bytes) in [(false, "a-b-"), (true, "a-b")] {
+        let options = Options { format: Format::Binary, include_once, ..Options::default() };
+        assert_eq!(assemble("main.s".as_ref(), &options, &mut files).to_bytes(), bytes.as_bytes());
+    }
 }
 
 const LABELS: &[&str] = &["", "", "", "", "a", "b:", ".c", "1$", "m", "\\1", "l\\@", "CARG", "__RS", "a\\.c"];

@@ -1,7 +1,10 @@
 //! Directives that name files.
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use crate::assembly::PieceKind;
 use crate::diagnostic::{Kind, Outcome};
@@ -9,7 +12,16 @@ use crate::expand::Role;
 use crate::fields::Statement;
 use crate::limits;
 use crate::parse::Assembler;
-use crate::source::{FileId, Span, path_from, tidy};
+use crate::source::{FileId, Found, Span, path_from, tidy};
+
+/// The files that `include` has read.
+#[derive(Default)]
+pub(crate) struct Included {
+    /// Those that vasm would find, by the name that was given.
+    exact: FxHashMap<OsString, FileId>,
+    /// The others, by that name and the index of the file that gave it.
+    loose: FxHashMap<(OsString, usize), FileId>,
+}
 
 impl Assembler<'_> {
     pub(crate) fn add_source(&mut self, path: PathBuf, bytes: Vec<u8>) -> FileId {
@@ -30,7 +42,7 @@ impl Assembler<'_> {
         self.enter(file, 0..self.sources.by_id(file).text().len(), Role::File { again }, caller);
     }
 
-    fn find_file(&mut self, name: &Path, span: Span) -> Outcome<(PathBuf, Vec<u8>)> {
+    fn find_file(&mut self, name: &Path, span: Span) -> Outcome<Found> {
         let beside = self.sources.file(span).path.parent().unwrap_or(Path::new(""));
         self.finder.find(name, beside).or_else(|error| {
             if error.kind() != ErrorKind::NotFound {
@@ -48,6 +60,24 @@ impl Assembler<'_> {
         })
     }
 
+    /// The source that `name` leads to from `span`, and whether it has been read before.
+    fn find_source(&mut self, name: &Path, span: Span) -> Outcome<(FileId, bool)> {
+        let key = (name.as_os_str().to_owned(), self.sources.file_index(span));
+        if let Some(&file) = self.included.exact.get(&key.0).or_else(|| self.included.loose.get(&key)) {
+            return Ok((file, true));
+        }
+        // Without the file, what follows would be a flood of errors that are not real.
+        let Found { path, bytes, is_exact } = self.find_file(name, span).inspect_err(|_| self.give_up())?;
+        let known = if is_exact { None } else { self.sources.id_of(&path) };
+        let file = known.unwrap_or_else(|| self.add_source(path, bytes));
+        if is_exact {
+            self.included.exact.insert(key.0, file);
+        } else {
+            self.included.loose.insert(key, file);
+        }
+        Ok((file, known.is_some()))
+    }
+
     fn file_name(&self, statement: &mut Statement) -> Outcome<(PathBuf, Span)> {
         let start = statement.at;
         match statement.word() {
@@ -60,23 +90,17 @@ impl Assembler<'_> {
 /// `include name`
 pub(super) fn include(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
     let (name, span) = assembler.file_name(statement)?;
-    let known = assembler.included.get(name.as_os_str()).copied();
-    let file = match known {
-        Some(_) if assembler.options.include_once => return Ok(()),
-        Some(file) => file,
-        None => {
-            // Without the file, what follows would be a flood of errors that are not real.
-            let (path, bytes) = assembler.find_file(&name, span).inspect_err(|_| assembler.give_up())?;
-            let file = assembler.add_source(path, bytes);
-            *assembler.included.entry(name.clone().into()).or_insert(file)
+    let (file, again) = assembler.find_source(&name, span)?;
+    if again && assembler.options.include_once {
+        return Ok(());
+    }
+    assembler.check_nesting(span, || {
+        match assembler.expander.frames.iter().any(|frame| frame.file == file) {
+            true => format!("`{}` includes itself", name.display()),
+            false => "includes nest".into(),
         }
-    };
-    let is_open = assembler.expander.frames.iter().any(|frame| frame.file == file);
-    assembler.check_nesting(span, || match is_open {
-        true => format!("`{}` includes itself", name.display()),
-        false => "includes nest".into(),
     })?;
-    assembler.enter_file(file, known.is_some(), Some(span));
+    assembler.enter_file(file, again, Some(span));
     Ok(())
 }
 
@@ -85,7 +109,7 @@ pub(super) fn include_binary(assembler: &mut Assembler, statement: &mut Statemen
     let (name, span) = assembler.file_name(statement)?;
     let skip = if statement.spaced_comma() { assembler.constant(statement)? } else { 0 };
     let length = if statement.comma() { assembler.constant(statement)? } else { 0 };
-    let (_, bytes) = assembler.find_file(&name, span)?;
+    let bytes = assembler.find_file(&name, span)?.bytes;
     let Some(rest) = usize::try_from(skip).ok().and_then(|skip| bytes.get(skip..)) else {
         let message = format_args!("cannot skip {skip} bytes of a file that has {}", bytes.len());
         return Kind::DataRange.at(assembler.line.span(statement.so_far()), message).fail();

@@ -2,7 +2,7 @@
 
 mod cpu;
 mod data;
-mod files;
+pub(crate) mod files;
 pub(crate) mod messages;
 mod sections;
 mod symbols;

@@ -83,7 +83,7 @@ impl Assembler<'_> {
     }
 
     /// Refuses to nest any deeper than the limit. `what` says what would.
-    pub(crate) fn check_nesting(&mut self, span: Span, what: impl FnOnce() -> String) -> Outcome {
+    pub(crate) fn check_nesting(&self, span: Span, what: impl FnOnce() -> String) -> Outcome {
         let most = self.options.most_nesting;
         if self.expander.frames.len() <= most {
             return Ok(());

@@ -7,12 +7,10 @@ mod output;
 mod statement;
 
 use std::cell::Cell;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
 use crate::diagnostic::{Diagnostic, Kind, Log};
+use crate::directive::files::Included;
 use crate::directive::messages::Message;
 use crate::expand::conditions::Conditions;
 use crate::expand::macros::Macros;
@@ -22,7 +20,7 @@ use crate::fields::Rules;
 use crate::isa::{Code, Problem};
 use crate::listing::Transcript;
 use crate::options::Options;
-use crate::source::{FileId, Files, Finder, Sources};
+use crate::source::{Files, Finder, Sources};
 use crate::symbols::{BuiltIn, SymbolTable};
 use doubts::Doubts;
 pub(crate) use operands::Here;
@@ -41,8 +39,7 @@ pub(crate) struct Assembler<'a> {
 
     pub finder: Finder<'a>,
     pub sources: Sources,
-    /// The files that `include` has read, by the name that it gave.
-    pub included: FxHashMap<OsString, FileId>,
+    pub included: Included,
     pub expander: Expander,
     pub macros: Macros,
     pub conditions: Conditions,
@@ -92,7 +89,7 @@ impl<'a> Assembler<'a> {
             comparisons: Cell::new(0),
             finder: Finder::new(files, source_folder, &options.include_folders),
             sources: Sources::default(),
-            included: FxHashMap::default(),
+            included: Included::default(),
             expander: Expander::default(),
             macros: Macros::default(),
             conditions: Conditions::default(),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use search::{Files, find_in_any_case};
-pub(crate) use search::{Finder, path_from};
+pub(crate) use search::{Finder, Found, path_from};
 pub(crate) use text::tidy;
 
 /// Bytes of a source file, as reached through one chain of includes and macro calls.
@@ -226,6 +226,10 @@ impl Sources {
 
     pub(crate) fn origin(&self, id: OriginId) -> &Origin {
         &self.origins[id.0 as usize]
+    }
+
+    pub(crate) fn id_of(&self, path: &Path) -> Option<FileId> {
+        self.files.iter().position(|file| file.path == path).map(|index| FileId(index as u32))
     }
 
     pub(crate) fn by_id(&self, id: FileId) -> &SourceFile {

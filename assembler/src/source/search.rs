@@ -25,6 +25,14 @@ impl<const N: usize> Files for [(&str, &str); N] {
     }
 }
 
+/// A file that a name led to.
+pub(crate) struct Found {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// Whether vasm would have found it. If not, the name may lead elsewhere from another folder.
+    pub is_exact: bool,
+}
+
 /// The include path, and a record of what was read through it.
 pub(crate) struct Finder<'a> {
     files: &'a mut dyn Files,
@@ -73,12 +81,12 @@ impl<'a> Finder<'a> {
     }
 
     /// Looks where vasm would. Only if that fails is the name read as AmigaDOS would read it.
-    pub fn find(&mut self, name: &Path, beside: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+    pub fn find(&mut self, name: &Path, beside: &Path) -> io::Result<Found> {
         let mut failure = io::Error::from(io::ErrorKind::NotFound);
         let mut folders = self.folders();
         for path in folders.iter().map(|folder| folder.join(name)) {
             match self.open(&path) {
-                Ok(bytes) => return Ok((path, bytes)),
+                Ok(bytes) => return Ok(Found { path, bytes, is_exact: true }),
                 Err(error) if failure.kind() == io::ErrorKind::NotFound && path_exists(&error) => {
                     failure = error
                 }
@@ -92,7 +100,7 @@ impl<'a> Finder<'a> {
                     find_in_any_case(&folder.join(&name), |folder| self.files.names_in(folder))
                     && let Ok(bytes) = self.open(&path)
                 {
-                    return Ok((path, bytes));
+                    return Ok(Found { path, bytes, is_exact: false });
                 }
             }
         }
