@@ -65,6 +65,27 @@ fn a_section_that_runs_out_of_passes_is_settled_another_way() {
     assert_eq!(assembly.hunks[0].data, [0x66, 0x02, 0x4e, 0x71].repeat(3000));
 }
 
+#[test]
+fn offset_sections_resume_and_take_no_work_for_their_bytes() {
+    let source = "start rts\n rept 1000\n offset 0\n dcb.l 500000000,start\n endr\n code\n offset\nafter\n";
+    assert_eq!(value(&build(source, Options::default()), "after"), SymbolValue::Number(2_000_000_000));
+}
+
+#[test]
+fn lines_that_a_compiler_states_go_to_their_own_sections() {
+    let source = " dsource a.c\n debug 1\n nop\n data\n debug 2\n dc.w 0\n code\n debug 3\n rts\n";
+    let assembly = build(source, Options::default());
+    let line = |hunk: usize, offset| assembly.hunks[hunk].source_line(offset).unwrap().1;
+    assert_eq!([line(0, 0), line(1, 0), line(0, 2)], [1, 2, 3]);
+}
+
+#[test]
+fn an_error_in_a_long_macro_line_points_at_its_own_code() {
+    let source = format!("m macro\n dc.l {}\\2,\\1\n endm\nstart m start,1/0\n", "\\1,".repeat(10_000));
+    let assembly = build(&source, Options::default());
+    assert_eq!(assembly.sources.text(assembly.diagnostics[0].span.unwrap()), b"\\2");
+}
+
 /// Files in memory whose folders can be listed.
 struct Folders<const N: usize>([(&'static str, &'static str); N]);
 

@@ -98,18 +98,9 @@ fn leave(assembler: &mut Assembler) -> Outcome {
 
 /// `offset [start]`
 pub(super) fn offset(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let is_offsets = |placement| matches!(placement, Placement::Offsets(_));
-    let last = assembler.sections.all.iter().rposition(|section| is_offsets(section.placement));
     let start = if statement.is_done() { None } else { Some(assembler.constant(statement)?) };
     leave(assembler)?;
-    assembler.sections.current = Some(last.filter(|_| start.is_none()).unwrap_or_else(|| {
-        assembler.sections.add(
-            b"offset",
-            SectionKind::Bss,
-            Placement::Offsets(start.unwrap_or(0)),
-            assembler.line.whole,
-        )
-    }));
+    assembler.sections.open_offsets(start, assembler.line.whole);
     Ok(())
 }
 

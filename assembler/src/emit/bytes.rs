@@ -208,8 +208,8 @@ impl Assembler<'_> {
                 .filter(|_| whole)
                 .map_or(space.fill, |fill| Expr::Int(fill.number()));
             self.encode_datum(fill, (space.size, false), space.span, here, code)?;
-            let units = if code.fixups.is_empty() { 0 } else { size.max(0) as u32 };
-            (0..units)
+            let relocated = if code.fixups.is_empty() || !filling.keeps_bytes { 0 } else { size as u32 };
+            (0..relocated)
                 .step_by(space.size.bytes().into())
                 .rev()
                 .try_for_each(|at| self.add_fixups(&code.fixups, at, space.span, filling))

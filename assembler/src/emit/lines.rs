@@ -1,6 +1,7 @@
 //! Line debug information.
 
 use hunker_hunk::{DebugBlock, Hunk, Kind, Line, LineTable};
+use rustc_hash::FxHashMap;
 
 use super::Placed;
 use crate::assembly::PieceKind;
@@ -10,11 +11,24 @@ use crate::source::{Span, path_from};
 use crate::symbols::Definition;
 
 impl Assembler<'_> {
-    pub(super) fn add_lines(&self, hunk: &mut Hunk, section: SectionId, placed: &[Placed]) {
+    /// The lines that `debug` named, by section.
+    pub(super) fn stated_lines(&self) -> FxHashMap<SectionId, Vec<Line>> {
+        let mut lines = FxHashMap::<_, Vec<_>>::default();
+        for &(label, number) in &self.extras.debug_lines {
+            if let Definition::Label(Address { base: Base::Section(section), offset }) =
+                self.symbols.entry(label).definition
+            {
+                lines.entry(section).or_default().push(Line { number, offset: offset as u32 });
+            }
+        }
+        lines
+    }
+
+    pub(super) fn add_lines(&self, hunk: &mut Hunk, placed: &[Placed], stated: &[Line]) {
         let mut tables = Vec::new();
         let folder = &self.options.debug_folder;
         if self.options.line_debug {
-            let (mut file, mut name, mut hint) = (usize::MAX, Vec::new(), 0);
+            let (mut file, mut name, mut number) = (usize::MAX, Vec::new(), 0);
             let has_bytes =
                 |piece: &&Placed| matches!(piece.mark.kind, PieceKind::Instruction | PieceKind::Data);
             for piece in placed.iter().filter(|piece| hunk.kind != Kind::Bss || !has_bytes(piece)) {
@@ -23,17 +37,13 @@ impl Assembler<'_> {
                 if std::mem::replace(&mut file, self.sources.file_index(span)) != file {
                     name = folder.join(&source.path).into_os_string().into_encoded_bytes();
                 }
-                hint = source.line_number_near(span.start, hint);
-                add_line(&mut tables, &name, hint, piece.offset);
+                number = source.line_number_near(span.start, number);
+                add_line(&mut tables, &name, number, piece.offset);
             }
         } else if let Some(name) = &self.extras.debug_source {
             let name = folder.join(path_from(name));
-            for &(label, number) in &self.extras.debug_lines {
-                if let Definition::Label(Address { base, offset }) = self.symbols.entry(label).definition
-                    && base == Base::Section(section)
-                {
-                    add_line(&mut tables, name.as_os_str().as_encoded_bytes(), number, offset as u32);
-                }
+            for line in stated {
+                add_line(&mut tables, name.as_os_str().as_encoded_bytes(), line.number, line.offset);
             }
         }
         hunk.debug.extend(tables.into_iter().map(DebugBlock::Lines));

@@ -93,6 +93,7 @@ impl Assembler<'_> {
         let mut hunks = 0..;
         output.hunk_of =
             sections.iter().map(|section| self.is_kept(section).then(|| hunks.next()).flatten()).collect();
+        let mut stated_lines = self.stated_lines();
         for (index, section) in sections.into_iter().enumerate() {
             for warning in jump_tables::shortened(&section) {
                 self.report(warning);
@@ -101,7 +102,8 @@ impl Assembler<'_> {
             let (mut hunk, placed) = self.fill(section, &output.hunk_of);
             let Some(number) = output.hunk_of[index] else { continue };
             if self.options.debug_symbols != DebugSymbols::None {
-                self.add_lines(&mut hunk, SectionId(index as u32), &placed);
+                let stated = stated_lines.remove(&SectionId(index as u32)).unwrap_or_default();
+                self.add_lines(&mut hunk, &placed, &stated);
             }
             for Placed { mark, offset, length } in placed.into_iter().filter(|placed| placed.length > 0) {
                 let piece = Piece { hunk: number, offset, length, kind: mark.kind, span: mark.span };

@@ -40,16 +40,20 @@ impl Line {
         if self.edits.is_empty() {
             return self.whole.part(range);
         }
-        let start = match self.edits.iter().rfind(|edit| edit.expanded.start <= range.start) {
+        let start = match self.last_edit_before(range.start + 1) {
             Some(edit) if range.start < edit.expanded.end => edit.source.start,
             Some(edit) => edit.source.end + (range.start - edit.expanded.end),
             None => range.start,
         };
-        let end = match self.edits.iter().rfind(|edit| edit.expanded.start < range.end) {
+        let end = match self.last_edit_before(range.end) {
             Some(edit) => edit.source.end + range.end.saturating_sub(edit.expanded.end),
             None => range.end,
         };
         self.whole.part(start..end.max(start))
+    }
+
+    fn last_edit_before(&self, at: usize) -> Option<&Edit> {
+        self.edits[..self.edits.partition_point(|edit| edit.expanded.start < at)].last()
     }
 }
 

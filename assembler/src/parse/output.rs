@@ -24,6 +24,7 @@ pub(crate) struct Sections {
     pub waiting_values: usize,
     /// How many sections `org` has opened, which is part of their names.
     fixed: usize,
+    last_offsets: Option<usize>,
     named: FxHashMap<(Vec<u8>, SectionKind), usize>,
     /// The label of this line, which moves along with an alignment on the same line.
     line_label: Option<SymbolId>,
@@ -69,7 +70,15 @@ impl Sections {
         self.add(name.as_bytes(), SectionKind::Code, Placement::Fixed(address), line)
     }
 
-    pub fn add(&mut self, name: &[u8], kind: SectionKind, placement: Placement, line: Span) -> usize {
+    /// With no `start`, this goes on with the last `offset` section.
+    pub fn open_offsets(&mut self, start: Option<i32>, line: Span) {
+        let index = self.last_offsets.filter(|_| start.is_none()).unwrap_or_else(|| {
+            self.add(b"offset", SectionKind::Bss, Placement::Offsets(start.unwrap_or(0)), line)
+        });
+        (self.current, self.last_offsets) = (Some(index), Some(index));
+    }
+
+    fn add(&mut self, name: &[u8], kind: SectionKind, placement: Placement, line: Span) -> usize {
         self.all.push(Section::new(SectionId(self.all.len() as u32), name, kind, placement, line));
         *self.current.insert(self.all.len() - 1)
     }
