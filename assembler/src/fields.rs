@@ -63,21 +63,6 @@ pub(crate) fn ends_at(text: &[u8], at: usize) -> bool {
     matches!(text.get(skip_blanks(text, at)), None | Some(b';'))
 }
 
-/// The two ends of a name as numbers, the same in any case. With its length, they tell any names
-/// of up to 16 characters apart.
-#[inline]
-pub(crate) fn fingerprint(name: &[u8]) -> [u64; 2] {
-    const LOWER_CASE: u64 = u64::from_ne_bytes([b'a' ^ b'A'; 8]);
-    let ends = if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
-        [*first, *last].map(u64::from_be_bytes)
-    } else if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
-        [*first, *last].map(|end| u32::from_be_bytes(end).into())
-    } else {
-        [name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0]
-    };
-    ends.map(|end| end | LOWER_CASE)
-}
-
 /// How far an operand reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reach {
@@ -293,6 +278,11 @@ impl<'a> Statement<'a> {
     /// Whether nothing but a `;` comment is left.
     pub fn is_done(&self) -> bool {
         ends_at(self.text, self.at)
+    }
+
+    /// Whether the line has at most a label and a comment.
+    pub fn has_no_operation(&self) -> bool {
+        self.operation.is_empty() && matches!(self.peek(), None | Some(b';' | b'*'))
     }
 
     /// Takes this character, and the blanks after it.

@@ -36,6 +36,7 @@ pub mod isa;
 mod layout;
 pub mod limits;
 mod listing;
+mod name_hash;
 pub mod optimize;
 mod options;
 mod parse;

@@ -1,71 +1,11 @@
-//! Directives about the CPU, its registers and the options.
+//! Directives that choose the CPU and the options.
 
-use crate::diagnostic::{Diagnostic, Kind, Outcome, quoted};
-use crate::expr::Expr;
+use crate::diagnostic::{Kind, Outcome, quoted};
 use crate::fields::Statement;
-use crate::isa::{Mnemonic, Register};
 use crate::options::{DebugSymbols, Format, Manner};
-use crate::parse::{Assembler, Here};
-use crate::symbols::{BuiltIn, Flags};
-use crate::syntax::{Domain, Meaning};
-
-/// `near` uses `a4` until it is told another.
-const USUAL_SMALL_DATA_REGISTER: u8 = 4;
+use crate::parse::Assembler;
 
 impl Assembler<'_> {
-    /// Defines the symbols that exist before the first line.
-    pub(crate) fn predefine(&mut self) {
-        for symbol in BuiltIn::FROM_THE_START {
-            self.symbols.update(symbol, Expr::Int(0));
-        }
-        self.symbols.provide(if cfg!(windows) { "__MSDOSFS" } else { "__UNIXFS" }, 0);
-        self.describe_target();
-        if self.options.manner == Manner::PhxAss {
-            self.symbols.provide("_PHXASS_", 2);
-        }
-        for (name, value) in std::mem::take(&mut self.options.defines) {
-            match self.detached_expression(value.as_bytes()) {
-                Ok(value) => {
-                    let id = self.symbols.mention(name.as_bytes());
-                    self.symbols.entry_mut(id).flags |= Flags::VARIABLE | Flags::COMMAND_LINE;
-                    self.symbols.set(id, value);
-                }
-                Err(problem) => {
-                    self.report(Diagnostic::error(
-                        problem.kind.name(),
-                        format_args!("in `-D{name}={value}`: {}", problem.kind),
-                    ));
-                }
-            }
-        }
-    }
-
-    fn describe_target(&mut self) {
-        const FPU: i32 = 1 << 6;
-        const MMU: i32 = 1 << 7;
-        let bits = self.options.target.cpu_bits();
-        let model = [0, 10, 20, 30, 40, 60].get(bits.trailing_zeros() as usize).copied().unwrap_or(0);
-        self.symbols.provide("__VASM", bits);
-        match self.options.manner {
-            Manner::Vasm => {}
-            Manner::Devpac => {
-                self.symbols.provide("__G2", 0x00ff_0000 | model << 8);
-                let output = match self.options.format {
-                    Format::Object => 3,
-                    Format::Executable => 4,
-                    Format::Binary => 99,
-                };
-                self.symbols.provide("__LK", output);
-            }
-            Manner::PhxAss => {
-                self.symbols.provide("__CPU", 68000 + model);
-                self.symbols.provide("__FPU", (bits & FPU != 0 || model >= 40).into());
-                self.symbols.provide("__MMU", (bits & MMU != 0 || model >= 30).into());
-                self.symbols.provide("__OPTC", 0x18f);
-            }
-        }
-    }
-
     fn select_machine(&mut self, statement: &Statement, name: &[u8]) -> Outcome {
         let model = if name.get(..2).is_some_and(|prefix| prefix.eq_ignore_ascii_case(b"mc")) {
             &name[2..]
@@ -87,8 +27,8 @@ impl Assembler<'_> {
         const OF_INSTRUCTIONS: [&str; 9] = ["o1-", "o4-", "o5-", "o7-", "o10-", "o11-", "o12-", "of-", "og-"];
         let waits = option.eq_ignore_ascii_case(b"o-") && self.sections.current.is_some();
         let names_cpu = option.contains(&b'=');
-        if waits || !self.extras.waiting_options.is_empty() && !names_cpu {
-            self.extras.waiting_options.push(option.into());
+        if waits || !self.waiting_options.is_empty() && !names_cpu {
+            self.waiting_options.push(option.into());
         }
         let target = &mut self.options.target;
         if waits {
@@ -122,31 +62,6 @@ impl Assembler<'_> {
             _ => return false,
         }
         true
-    }
-
-    fn address_register(&mut self, statement: &mut Statement) -> Outcome<u8> {
-        let start = statement.at;
-        match self.registers(statement, |parser, text| parser.register(text))? {
-            Register::Address(number @ 0..7) => Ok(number),
-            _ => {
-                statement.at = start;
-                self.expected(statement, "a register from `a0` to `a6`")
-            }
-        }
-    }
-
-    fn name_registers(&mut self, statement: &Statement, meaning: Meaning) -> Outcome {
-        let Some(label) = &statement.label else { return Ok(()) };
-        let (id, span) =
-            (self.symbols.mention(&statement.text[label.name.clone()]), self.line.span(label.name.clone()));
-        if self.symbols.register(id).is_some_and(|old| old != meaning) && !self.options.redefine_registers {
-            return self.redefined(id, span).help("`-regsymredef` allows this").fail();
-        }
-        self.symbols.name_register(id, meaning);
-        if !self.symbols.is_defined(id) {
-            self.symbols.entry_mut(id).span = span;
-        }
-        Ok(())
     }
 }
 
@@ -190,84 +105,5 @@ pub(super) fn options(assembler: &mut Assembler, statement: &mut Statement) -> O
             assembler.describe_target();
             return Ok(());
         }
-    }
-}
-
-/// `equr` and `fequr`
-pub(super) fn name_register(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let register = assembler.registers(statement, |parser, text| parser.register(text))?;
-    assembler.name_registers(statement, Meaning::Register(register))
-}
-
-/// `reg` and `freg`. The symbol is also a number, the list's mask.
-pub(super) fn name_list(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let list = assembler.registers(statement, |parser, text| parser.register_list(text))?;
-    assembler.define_label(statement, Expr::Int(list.mask().into()), Flags::empty())?;
-    assembler.name_registers(statement, Meaning::List(list))
-}
-
-/// `near [register]` and `near code`
-pub(super) fn near(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let start = statement.at;
-    match &statement.word().to_ascii_lowercase()[..] {
-        b"code" => {
-            assembler.options.target.small_code = true;
-            return Ok(());
-        }
-        b"" | b"data" => {}
-        _ => {
-            statement.at = start;
-            assembler.extras.small_data_register = Some(assembler.address_register(statement)?);
-        }
-    }
-    assembler.options.target.small_data = assembler.extras.small_data_register;
-    Ok(())
-}
-
-/// `far`
-pub(super) fn far(assembler: &mut Assembler, _: &mut Statement) -> Outcome {
-    let target = &mut assembler.options.target;
-    assembler.extras.small_data_register = target.small_data.take().or(assembler.extras.small_data_register);
-    target.small_code = false;
-    Ok(())
-}
-
-/// `initnear`, which stands for `lea _LinkerDB,An`.
-pub(super) fn load_small_data_base(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let register = assembler.options.target.small_data.unwrap_or(USUAL_SMALL_DATA_REGISTER);
-    let (field, span) = (format!("(_LinkerDB).l,a{register}"), assembler.line.span(statement.head()));
-    let base = assembler.symbols.mention(b"_LinkerDB");
-    assembler.symbols.entry_mut(base).flags |= Flags::PUBLIC;
-    let Some(lea) = Mnemonic::find(b"lea") else { return Ok(()) };
-    let instruction = assembler
-        .detached_instruction(lea, field.as_bytes())
-        .map_err(|problem| Diagnostic::of(&problem.kind, span))?;
-    assembler.add_instruction(instruction, statement, statement.at)
-}
-
-/// `basereg address,register`
-pub(super) fn begin_base(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let base = assembler.expression(statement, Domain::Int, Here::Pinned)?;
-    if !statement.comma() {
-        return assembler.expected(statement, "an address and a register");
-    }
-    let register = assembler.address_register(statement)?;
-    match assembler.bases[usize::from(register)].replace(base) {
-        None => Ok(()),
-        Some(_) => {
-            let message = format_args!("the last `basereg` for `a{register}` has no `endb`");
-            Kind::Unbalanced.at(assembler.line.span(statement.so_far()), message).fail()
-        }
-    }
-}
-
-/// `endb register`
-pub(super) fn end_base(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    let register = assembler.address_register(statement)?;
-    match assembler.bases[usize::from(register)].take() {
-        Some(_) => Ok(()),
-        None => Kind::NoEffect
-            .at(assembler.line.span(statement.so_far()), format_args!("`a{register}` has no `basereg`"))
-            .fail(),
     }
 }

@@ -4,6 +4,7 @@ mod cpu;
 mod data;
 pub(crate) mod files;
 pub(crate) mod messages;
+mod registers;
 mod sections;
 mod symbols;
 
@@ -16,7 +17,8 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Outcome;
 use crate::expand::conditions::{Clause, Test};
 use crate::expand::{blocks, macros};
-use crate::fields::{Statement, fingerprint};
+use crate::fields::Statement;
+use crate::name_hash::fingerprint;
 use crate::options::Manner;
 use crate::parse::Assembler;
 use crate::symbols::Flags;
@@ -175,13 +177,13 @@ static DIRECTIVES: &[Directive] = &[
     row("fpu", ALL, Do(cpu::fpu)),
     row("opt", ALL, Do(cpu::options)),
     row("optc", ONLY_PHXASS, Do(cpu::options)),
-    row("equr fequr", ALL, Define(cpu::name_register)),
-    row("reg equrl freg fequrl", ALL, Define(cpu::name_list)),
-    row("near sdreg .sdreg", ALL, Do(cpu::near)),
-    row("far", ALL, Do(cpu::far)),
-    row("initnear", ALL, Do(cpu::load_small_data_base)),
-    row("basereg", ALL, Do(cpu::begin_base)),
-    row("endb", ALL, Do(cpu::end_base)),
+    row("equr fequr", ALL, Define(registers::name_register)),
+    row("reg equrl freg fequrl", ALL, Define(registers::name_list)),
+    row("near sdreg .sdreg", ALL, Do(registers::near)),
+    row("far", ALL, Do(registers::far)),
+    row("initnear", ALL, Do(registers::load_small_data_base)),
+    row("basereg", ALL, Do(registers::begin_base)),
+    row("endb", ALL, Do(registers::end_base)),
 
     row("echo", PHXASS, Do(messages::echo)),
     row("printt", VASM, Do(messages::print_text)),

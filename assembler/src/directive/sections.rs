@@ -81,7 +81,7 @@ fn open(assembler: &mut Assembler, name: &[u8], kind: SectionKind, memory: Memor
 
 /// A block that `org` placed ends with its section, except under `-devpac`.
 fn leave(assembler: &mut Assembler) -> Outcome {
-    for option in assembler.extras.waiting_options.drain(..) {
+    for option in assembler.waiting_options.drain(..) {
         assembler.options.target.opt(&option);
     }
     if assembler.sections.current().is_some_and(|section| section.in_org_block)

@@ -10,10 +10,11 @@ use crate::directive::Directive;
 use crate::expr::Expr;
 use crate::fields::{Reach, Statement, skip_blanks, skip_string};
 use crate::isa::Mnemonic;
+use crate::name_hash::{hash, widen};
 use crate::options::Manner;
 use crate::parse::Assembler;
 use crate::source::{FileId, Span};
-use crate::symbols::{BuiltIn, hash, widen};
+use crate::symbols::BuiltIn;
 
 #[derive(Clone)]
 pub(crate) struct Macro {

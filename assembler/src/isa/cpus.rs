@@ -4,7 +4,7 @@ use std::fmt;
 
 /// A set of processors and coprocessors. The bits are those of vasm's `__VASM` symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpus(pub(super) u8);
+pub struct Cpus(u8);
 
 impl Cpus {
     /// The Amiga 500's CPU.
@@ -74,6 +74,10 @@ impl Cpus {
     pub fn first(self) -> &'static str {
         let wanted = if self.meets(Self::M68881) { Self::M68881 } else { self };
         wanted.names().next().unwrap_or_default()
+    }
+
+    pub(crate) fn bits(self) -> u8 {
+        self.0
     }
 
     /// Its members, one by one.

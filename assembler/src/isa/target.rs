@@ -222,11 +222,6 @@ impl Target {
         }
     }
 
-    /// The CPU's bits of `__VASM`: 68000, 68010, 68020, 68030, 68040, 68060, FPU and MMU from bit 0.
-    pub fn cpu_bits(&self) -> i32 {
-        self.cpus.0.into()
-    }
-
     /// Whether values must fit their fields; `opt t-` and `-no-typechk` turn it off.
     pub fn checks_ranges(&self) -> bool {
         self.has(Switch::CheckRanges)

@@ -12,8 +12,9 @@ use crate::directive::{Action, Directive};
 use crate::expr::{Arena, Expr, SymbolId};
 use crate::fields::{Reach, Statement, ends_at, skip_blanks};
 use crate::isa::Mnemonic;
+use crate::name_hash::hash;
 use crate::parse::Assembler;
-use crate::symbols::{Flags, SymbolTable, hash};
+use crate::symbols::{Flags, SymbolTable};
 use crate::syntax::{Domain, Meaning, Names, Parser};
 
 /// What could carry an expression or a list on.

@@ -1,6 +1,6 @@
 //! Instructions: encoded at once if nothing can change them, and otherwise kept for the passes.
 
-use super::operands::Purpose;
+use super::names::Purpose;
 use crate::assembly::PieceKind;
 use crate::diagnostic::{Kind, Outcome};
 use crate::expr::Expr;

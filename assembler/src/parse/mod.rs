@@ -2,8 +2,12 @@
 
 mod doubts;
 mod instruction;
+mod labels;
+mod names;
+mod numbers;
 mod operands;
 mod output;
+mod predefined;
 mod statement;
 
 use std::cell::Cell;
@@ -23,13 +27,17 @@ use crate::options::Options;
 use crate::source::{Files, Finder, Sources};
 use crate::symbols::{BuiltIn, SymbolTable};
 use doubts::Doubts;
-pub(crate) use operands::Here;
+pub(crate) use names::Here;
 pub(crate) use output::Sections;
 
 /// Everything that is known of a program while it is assembled.
 pub(crate) struct Assembler<'a> {
     /// As the source has changed them so far.
     pub options: Options,
+    /// Options of `opt` that take full effect in the next section.
+    pub waiting_options: Vec<Vec<u8>>,
+    /// The register of the last `near`.
+    pub small_data_register: Option<u8>,
     pub rules: Rules,
     pub log: Log,
     /// Whether reading ended early, so that the rest would give only errors that are not real.
@@ -69,10 +77,6 @@ pub(crate) struct Extras {
     pub output_name: Option<PathBuf>,
     /// `opt x+`
     pub strip_symbols: bool,
-    /// Options of `opt` that take full effect in the next section.
-    pub waiting_options: Vec<Vec<u8>>,
-    /// The register of the last `near`.
-    pub small_data_register: Option<u8>,
     /// From `dsource` and `debug`: a compiler's own file, and where each of its lines starts.
     pub debug_source: Option<Vec<u8>>,
     pub debug_lines: Vec<(SymbolId, u32)>,
@@ -83,6 +87,8 @@ impl<'a> Assembler<'a> {
         let source_folder = path.parent().filter(|_| options.search_source_folder);
         Self {
             options: options.clone(),
+            waiting_options: Vec::new(),
+            small_data_register: None,
             rules: Rules::of(options),
             log: Log::new(options),
             gave_up: false,

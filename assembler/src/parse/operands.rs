@@ -2,127 +2,16 @@
 
 use std::ops::Range;
 
+use super::names::{Grammar, Here, Purpose};
 use crate::diagnostic::{Diagnostic, Kind, Outcome, quoted};
-use crate::expr::{Address, Base, Error, Expr, SectionId, SymbolId, Value};
+use crate::expr::Expr;
 use crate::fields::{Reach, Statement, is_blank};
 use crate::isa::{At, Problem};
-use crate::options::Manner;
 use crate::parse::Assembler;
-use crate::source::{Sources, Span};
-use crate::symbols::{BuiltIn, Flags, SymbolTable, Values};
-use crate::syntax::{Dialect, Domain, Meaning, Names, Parser, split_operands};
-
-/// What `*` stands for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Here {
-    /// The address at which the expression is evaluated.
-    Moving,
-    /// The address of this line, wherever the expression is used later.
-    Pinned,
-}
-
-/// What an operand is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    Value(Here),
-    /// Only there do names stand for registers.
-    Instruction,
-}
-
-struct Resolver<'a> {
-    symbols: &'a mut SymbolTable,
-    sources: &'a Sources,
-    line: Span,
-    bases: &'a [Option<Expr>; 8],
-    purpose: Purpose,
-    /// The label that was made for `*`.
-    pin: Option<SymbolId>,
-    /// Copies of equates, which are to keep the value that they have at this line.
-    copies: Vec<SymbolId>,
-}
-
-impl Names for Resolver<'_> {
-    fn resolve(&mut self, name: &[u8]) -> Meaning {
-        let id = self.symbols.mention(name);
-        self.symbols.entry_mut(id).flags |= Flags::USED;
-        if self.symbols.entry(id).flags.contains(Flags::DOUBTED) {
-            self.symbols.doubted_uses.push(id);
-        }
-        if id == BuiltIn::Line.id() {
-            let line = self.sources.outermost(self.line);
-            self.symbols
-                .update(BuiltIn::Line, Expr::Int(self.sources.file(line).line_number(line.start) as i32));
-        }
-        let register = self.symbols.register(id).filter(|_| self.purpose == Purpose::Instruction);
-        register.unwrap_or_else(|| {
-            let copy = self.symbols.copy_if_it_may_change(id);
-            self.copies.extend(copy);
-            Meaning::Value(self.symbols.expression(copy.unwrap_or(id)))
-        })
-    }
-
-    fn here(&mut self) -> Expr {
-        match self.purpose {
-            Purpose::Value(Here::Pinned) => {
-                Expr::Symbol(*self.pin.get_or_insert_with(|| self.symbols.anonymous()))
-            }
-            _ => Expr::Here,
-        }
-    }
-
-    fn base_of(&self, address_register: u8) -> Option<Expr> {
-        self.bases.get(usize::from(address_register)).copied().flatten()
-    }
-}
-
-/// A way to parse an operand's text.
-pub(super) trait Grammar<T>: Fn(&mut Parser, &[u8]) -> Result<T, Problem> {}
-impl<T, F: Fn(&mut Parser, &[u8]) -> Result<T, Problem>> Grammar<T> for F {}
+use crate::source::Span;
+use crate::syntax::{Domain, Parser, split_operands};
 
 impl Assembler<'_> {
-    pub(crate) fn dialect(&self) -> Dialect {
-        Dialect {
-            dots_in_names: self.options.dots_in_names,
-            marks_in_names: self.options.manner == Manner::Devpac,
-            escapes: self.options.escapes,
-            unsigned_shift: self.options.unsigned_shift,
-            lax: self.options.lax,
-        }
-    }
-
-    #[inline]
-    pub(super) fn parse<T>(
-        &mut self,
-        text: &[u8],
-        purpose: Purpose,
-        grammar: &impl Grammar<T>,
-    ) -> Result<T, Problem> {
-        let dialect = self.dialect();
-        let (sources, line, bases) = (&self.sources, self.line.whole, &self.bases);
-        let mut names = Resolver {
-            symbols: &mut self.symbols,
-            sources,
-            line,
-            bases,
-            purpose,
-            pin: None,
-            copies: Vec::new(),
-        };
-        self.problems.clear();
-        let result = grammar(
-            &mut Parser { arena: &mut self.arena, names: &mut names, dialect, warnings: &mut self.problems },
-            text,
-        );
-        let Resolver { pin, copies, .. } = names;
-        for copy in copies {
-            self.symbols.fold(copy, &mut self.arena);
-        }
-        if let Some(pin) = pin {
-            self.place_label(pin);
-        }
-        result
-    }
-
     /// Takes an operand as far as vasm would. Only if that makes no sense may it reach further,
     /// so that blanks change nothing in a source that vasm accepts.
     #[inline]
@@ -243,76 +132,6 @@ impl Assembler<'_> {
         self.parse(text, Purpose::Value(Here::Moving), &|parser: &mut Parser, text: &[u8]| {
             parser.expression(text, Domain::Int)
         })
-    }
-
-    /// The condition of `iif`, which under `-spaces` only the grammar can tell from what follows.
-    pub(super) fn inline_condition(&mut self, statement: &mut Statement) -> Outcome<bool> {
-        let (start, rest) = (statement.at, &statement.text[statement.at..]);
-        let length =
-            if self.rules.spaces { rest.len() } else { self.rules.operand_end(rest, 0, Reach::One).0 };
-        let grammar = |parser: &mut Parser, text: &[u8]| parser.leading_expression(text);
-        let (expr, length) =
-            self.parse(&rest[..length], Purpose::Value(Here::Moving), &grammar).map_err(|problem| {
-                Diagnostic::of(&problem.kind, self.span_of(&problem, statement, start..start + length))
-            })?;
-        statement.at += length;
-        Ok(self.evaluate_now(expr, start..statement.at)?.0 != 0)
-    }
-
-    /// Takes a number that may rest on labels as they stand so far, as a condition may.
-    pub(crate) fn number_so_far(&mut self, statement: &mut Statement) -> Outcome<i32> {
-        let start = statement.at;
-        let expr = self.expression(statement, Domain::Int, Here::Moving)?;
-        Ok(self.evaluate_now(expr, start..statement.at)?.0)
-    }
-
-    /// Takes a number that no later pass can change.
-    pub(crate) fn constant(&mut self, statement: &mut Statement) -> Outcome<i32> {
-        let start = statement.at;
-        let expr = self.expression(statement, Domain::Int, Here::Moving)?;
-        match self.evaluate_now(expr, start..statement.at)? {
-            (number, false) => Ok(number),
-            (_, true) => {
-                let message = "this depends on labels, whose addresses are not final yet";
-                Kind::NotConstant.at(self.line.span(start..statement.at), message).fail()
-            }
-        }
-    }
-
-    /// The number, and whether it rests on labels.
-    #[inline]
-    fn evaluate_now(&self, expr: Expr, range: Range<usize>) -> Outcome<(i32, bool)> {
-        if let Expr::Int(number) = expr {
-            return Ok((number, false));
-        }
-        let nowhere = Address { base: Base::Fixed(SectionId(0)), offset: 0 };
-        let here = self.sections.current().map_or(nowhere, |section| section.counter.here);
-        let values = Values::new(&self.symbols, &self.arena);
-        let (value, grounds, span) = (values.evaluate(expr, here), values.grounds(), self.line.span(range));
-        match (value, grounds.undefined) {
-            (Ok(Value::Float(number)), _) => Ok((number as i32, false)),
-            (Ok(value), _) if let Some(number) = value.absolute() => Ok((number, grounds.labels)),
-            (_, Some(id)) => {
-                let message =
-                    format_args!("{} must be defined before this line", quoted(self.symbols.name(id)));
-                self.with_likely_symbol(Kind::NotConstant.at(span, message), id).fail()
-            }
-            (Ok(_), _) => {
-                Kind::NotConstant.at(span, "this is an address, which is not known until load time").fail()
-            }
-            (Err(error), _) => self.unevaluable(error, span).fail(),
-        }
-    }
-
-    pub(crate) fn unevaluable(&self, error: Error, span: Span) -> Diagnostic {
-        match error {
-            Error::Symbol(id) => {
-                let message =
-                    format_args!("the value of {} depends on itself", quoted(self.symbols.name(id)));
-                Kind::CircularSymbol.at(self.symbols.entry(id).span, message)
-            }
-            _ => Diagnostic::of(&error.into(), span),
-        }
     }
 
     pub(crate) fn symbol_name(&self, statement: &mut Statement) -> Outcome<Range<usize>> {

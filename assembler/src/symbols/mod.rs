@@ -1,15 +1,14 @@
 //! The symbol table.
 
+mod undefined;
 mod values;
-
-use std::hash::Hasher;
 
 use bitflags::bitflags;
 use hashbrown::HashTable;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use crate::expr::{Address, Expr, SectionId, SymbolId};
-use crate::fields::fingerprint;
+use crate::name_hash::{hash, widen};
 use crate::options::Options;
 use crate::source::Span;
 use crate::syntax::Meaning;
@@ -331,28 +330,4 @@ impl SymbolTable {
         });
         SymbolId(self.entries.len() as u32 - 1)
     }
-}
-
-/// The same in any case, since `opt c-` can make case stop mattering at any line.
-#[inline]
-pub(crate) fn hash(scope: Scope, name: &[u8]) -> u32 {
-    let mut hasher = FxHasher::with_seed(scope.map_or(0, |id| id.0 as usize));
-    let mut rest = name;
-    loop {
-        let (part, later) = rest.split_at(rest.len().min(16));
-        let [first, last] = fingerprint(part);
-        hasher.write_u64(first);
-        // Multiplying carries bits only upwards, so the high ones are brought down.
-        hasher.write_u64(last ^ first >> 32);
-        hasher.write_u64(last >> 32);
-        if later.is_empty() {
-            return hasher.finish() as u32;
-        }
-        rest = later;
-    }
-}
-
-/// The table takes its bucket from the low bits of a hash, and a tag from the high ones.
-pub(crate) fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }

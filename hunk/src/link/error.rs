@@ -5,6 +5,9 @@ use std::fmt;
 use super::ScriptError;
 use crate::{MAX_SIZE, Name, RelocationKind};
 
+/// How many errors one stage reports.
+pub const MOST_ERRORS: usize = 100;
+
 /// A place in an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {

@@ -2,8 +2,9 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use super::layout::{Group, Layout};
 use super::output::locals;
-use super::section::{Group, Layout, Sections};
+use super::section::Sections;
 use crate::Name;
 
 pub struct Map<'s, 'a> {

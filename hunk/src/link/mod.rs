@@ -1,7 +1,7 @@
 //! The linker. Its output is vlink's, byte for byte, so the order of everything here is deliberate.
 //!
 //! 1. `resolve` picks the library members and finds what each field refers to.
-//! 2. `collect` drops unused sections, on request.
+//! 2. `entry` finds where the program starts, and `collect` drops unused sections, on request.
 //! 3. `merge` groups the sections into hunks, or `script` lays them out at addresses.
 //! 4. `relocate` joins each group's bytes and computes its fields.
 //! 5. `output` adds symbols and source lines, and `map` describes the result.
@@ -20,7 +20,9 @@
 //! ```
 
 mod collect;
+mod entry;
 mod error;
+mod layout;
 mod map;
 mod merge;
 mod options;
@@ -32,9 +34,10 @@ mod script;
 mod section;
 
 pub use error::{LinkError, Site, Warning};
+use layout::Layout;
 pub use options::{Collect, Format, Merge, Options, Strip, parse_number};
 pub use script::{Script, ScriptError};
-use section::{Layout, Sections};
+use section::Sections;
 
 use crate::write::{Dialect, Writer};
 use crate::{Executable, Unit, WriteOptions};
@@ -106,12 +109,12 @@ impl Output {
 /// Links the objects in order. Fails with every error of the first stage that finds any.
 pub fn link(objects: &[Object], options: &Options) -> Result<Linked, Vec<LinkError>> {
     let mut sections = resolve::resolve(objects, options)?;
-    let entry = collect::entry(&sections, options).map_err(|error| vec![error])?;
-    collect::collect(&mut sections, entry, options);
+    let entry = entry::find(&sections, options).map_err(|error| vec![error])?;
+    collect::collect(&mut sections, entry, options).map_err(|error| vec![error])?;
     let mut warnings = Vec::new();
     let layout = lay_out(&sections, options, &mut warnings).map_err(|error| vec![error])?;
     let hunks = relocate::relocate(&sections, &layout, options)?;
-    collect::check_entry(&sections, &layout, entry, options, &mut warnings).map_err(|error| vec![error])?;
+    entry::check(&sections, &layout, entry, options, &mut warnings).map_err(|error| vec![error])?;
 
     let mut placements: Vec<_> = objects.iter().map(|object| vec![None; object.unit.hunks.len()]).collect();
     for (section, &placement) in sections.list.iter().zip(&layout.placements) {

@@ -1,6 +1,7 @@
 //! Finishing the relocated hunks as an executable, an object or a raw image.
 
-use super::section::{Global, Layout, Section, Sections, Target, elf_hash};
+use super::layout::Layout;
+use super::section::{Global, Section, Sections, Target, elf_hash};
 use super::{Format, LinkError, Options, Output, Strip};
 use crate::{
     DebugBlock, Definition, DefinitionKind, Executable, Hunk, Kind, Line, LineTable, MAX_SIZE, Name, Symbol,

@@ -1,6 +1,7 @@
 //! The symbols that the linker itself defines in an executable, for compilers' start-up code.
 
-use super::section::{Group, Layout, Provided, Sections, Target, elf_hash};
+use super::layout::{Group, Layout, Provided};
+use super::section::{Sections, Target, elf_hash};
 use crate::{Kind, Name};
 
 /// How far into its hunk the small data base points, so that signed 16-bit offsets reach 64K.

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::error::MOST_ERRORS;
+use super::layout::{Group, Layout, Provided};
 use super::provided::BASE_OFFSET;
-use super::section::{Field, Group, Layout, Provided, SectionId, Sections, Target};
+use super::section::{Field, SectionId, Sections, Target};
 use super::{Format, LinkError, Options, Placement};
 use crate::{Hunk, Kind, Name, Origin, Reference, Relocation, RelocationKind};
 
-const MOST_ERRORS: usize = 100;
 const MOST_USES_SHOWN: usize = 3;
 
 struct Relocator<'s, 'a> {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::error::MOST_ERRORS;
 use super::section::{Field, Global, Numbering, Section, Sections, Target, elf_hash};
 use super::{Format, LinkError, Object, Options};
 use crate::{DefinitionKind, Hunk, Kind, MAX_SIZE, Name, Origin, Reference, Unit};
@@ -88,7 +89,6 @@ fn select(objects: &[Object], options: &Options) -> Vec<usize> {
 
 /// The claim that holds for each symbol: its one definition, or else the first of the largest commons.
 fn winners<'a>(objects: &[Object<'a>], order: &[usize]) -> Result<Claims<'a>, Vec<LinkError>> {
-    const MOST_ERRORS: usize = 100;
     let mut winners = Claims::default();
     let mut errors = Vec::new();
     for claim in order.iter().flat_map(|&object| claims(object, objects[object].unit)) {
@@ -126,7 +126,6 @@ fn add_object<'a>(
 ) -> Result<(), LinkError> {
     let unit = sections.objects[object].unit;
     let first = sections.list.len();
-
     let common =
         claims(object, unit).find(|claim| claim.kind == DefinitionKind::Common).map(|claim| claim.hunk);
     let numbering = Numbering { first, common };

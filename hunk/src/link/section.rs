@@ -1,9 +1,9 @@
-//! The linker's working model: input sections, their fields, and the groups that become output hunks.
+//! The linker's view of its input: sections, their fields, and what those refer to.
 
 use rustc_hash::FxHashMap;
 
-use super::{LinkError, Object, Placement, Site};
-use crate::{Hunk, Kind, MAX_SIZE, Memory, Name, Relocation, RelocationKind};
+use super::{Object, Site};
+use crate::{Hunk, Memory, Name, Relocation, RelocationKind};
 
 /// An index into [`Sections::list`].
 pub type SectionId = usize;
@@ -81,6 +81,7 @@ impl Field<'_> {
     pub fn needs(self) -> Option<SectionId> {
         if let Target::Constant(section, _) = self.target { section } else { self.section() }
     }
+
     pub fn section(self) -> Option<SectionId> {
         match self.target {
             Target::Label(section, _) => Some(section),
@@ -103,12 +104,14 @@ impl<'a> Section<'a> {
         });
         relocations.chain(references)
     }
+
     /// Whether it has any bytes or symbols.
     pub fn has_contents(&self) -> bool {
         self.size > 0 || self.index.is_none() || !self.globals.is_empty() || !self.hunk.symbols.is_empty()
     }
+
     /// The end of the last byte that is in a field or is not zero.
-    fn significant_size(&self) -> u32 {
+    pub fn significant_size(&self) -> u32 {
         let data = self.hunk.data.iter().rposition(|&byte| byte != 0).map(|last| last as u32 + 1);
         data.max(self.fields().map(|field| field.offset + field.kind.width()).max()).unwrap_or(0)
     }
@@ -156,77 +159,6 @@ impl Object<'_> {
         let line =
             offset.and_then(|offset| hunk.source_line(offset)).map(|(file, line)| (file.clone(), line));
         Site { object: self.title(), section: hunk.name.clone(), offset, label, line }
-    }
-}
-
-/// Where everything goes.
-pub struct Layout {
-    pub groups: Vec<Group>,
-    /// By section.
-    pub placements: Vec<Option<Placement>>,
-    /// The symbols of the linker itself or of its script.
-    pub provided: Vec<Provided>,
-    /// The group that the small data base points into.
-    pub small_data: usize,
-}
-
-/// An output hunk, or a section of a script.
-#[derive(Default)]
-pub struct Group {
-    pub name: Name,
-    pub kind: Kind,
-    pub memory: Memory,
-    pub members: Vec<SectionId>,
-    pub size: u32,
-
-    pub address: u32,
-    /// Where its bytes go in a raw file, if anywhere.
-    pub load_address: Option<u32>,
-}
-
-pub struct Provided {
-    pub name: Name,
-    /// The group that `value` is an offset into. A constant has none.
-    pub group: Option<usize>,
-    pub value: u32,
-}
-
-impl Layout {
-    pub fn new(sections: &Sections) -> Self {
-        Self {
-            groups: Vec::new(),
-            placements: vec![None; sections.list.len()],
-            provided: Vec::new(),
-            small_data: 0,
-        }
-    }
-
-    /// Adds a section to the last group, on the next long word.
-    pub fn append(&mut self, id: SectionId, section: &Section) -> Result<(), LinkError> {
-        let hunk = self.groups.len() - 1;
-        let group = &mut self.groups[hunk];
-        let padding = group.address.wrapping_add(group.size).wrapping_neg() % 4;
-        let offset = group.size.saturating_add(padding);
-        group.size =
-            offset.checked_add(section.size).filter(|&size| size <= MAX_SIZE).ok_or(LinkError::TooLarge)?;
-        group.members.push(id);
-        self.placements[id] = Some(Placement { hunk, offset });
-        Ok(())
-    }
-
-    /// The sections of a group with their offsets.
-    pub fn members<'s, 'a>(
-        &'s self,
-        group: &'s Group,
-        sections: &'s Sections<'a>,
-    ) -> impl DoubleEndedIterator<Item = (&'s Section<'a>, u32)> + Clone {
-        group.members.iter().filter_map(|&id| Some((&sections.list[id], self.placements[id]?.offset)))
-    }
-
-    /// The bytes of a group that a file holds: all but its BSS and the zeros that end the section before.
-    pub fn stored_size(&self, group: &Group, sections: &Sections) -> u32 {
-        let last = self.members(group, sections).rfind(|(section, _)| section.hunk.kind != Kind::Bss);
-        last.map_or(0, |(section, offset)| offset + section.significant_size())
     }
 }
 

@@ -11,7 +11,8 @@ use std::collections::BTreeSet;
 use rules::{Role, Rules, Traits};
 use rustc_hash::FxHashMap;
 
-use super::section::{Field, Group, Layout, SectionId, Sections};
+use super::layout::{Group, Layout};
+use super::section::{Field, SectionId, Sections};
 use super::{Format, LinkError, Merge, Options, Placement};
 use crate::{Kind, MAX_SIZE, Name, Origin};
 

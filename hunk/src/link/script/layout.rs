@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::expression::{Expression, Property};
 use super::{Located, OutputSection, Script, ScriptError, Statement};
-use crate::link::section::{Group, Layout, Provided, Sections, Target};
+use crate::link::layout::{Group, Layout, Provided};
+use crate::link::section::{Sections, Target};
 use crate::link::{LinkError, Warning};
 use crate::{Kind, MAX_SIZE, Name};
 
