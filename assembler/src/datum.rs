@@ -1,6 +1,6 @@
 //! How a number is stored in each size of data.
 
-use crate::expr::{Format, Value, float_bytes};
+use crate::expr::{FloatFormat, Value, float_bytes};
 use crate::isa::Size;
 use crate::syntax::Domain;
 
@@ -40,10 +40,10 @@ impl Size {
                 Self::Byte | Self::Word => {
                     return Err(format!("a floating-point number does not fit in {unit}"));
                 }
-                Self::Long | Self::Single => Format::Single,
-                Self::Quad | Self::Double => Format::Double,
-                Self::Extended => Format::Extended,
-                Self::Packed => Format::Packed,
+                Self::Long | Self::Single => FloatFormat::Single,
+                Self::Quad | Self::Double => FloatFormat::Double,
+                Self::Extended => FloatFormat::Extended,
+                Self::Packed => FloatFormat::Packed,
             };
             out.extend_from_slice(&float_bytes(number, format));
             return Ok(());

@@ -7,7 +7,7 @@
 //! | A line to label, operation and operands | `fields` |
 //! | Operands to expressions and addressing modes | [`syntax`], [`expr`] |
 //! | Statements to sections and symbols, read once | `parse`, `directive`, [`isa`] |
-//! | Sizes and addresses, in vasm's passes | `layout`, [`optimize`] |
+//! | Sizes and addresses, in vasm's passes | `layout`, `optimize` |
 //! | Bytes, relocations, symbols and lines | `emit`, `listing` |
 //!
 //! The crate touches no file: it asks its caller's [`Files`].
@@ -37,7 +37,7 @@ mod layout;
 pub mod limits;
 mod listing;
 mod name_hash;
-pub mod optimize;
+mod optimize;
 mod options;
 mod parse;
 mod section;

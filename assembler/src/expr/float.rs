@@ -8,7 +8,7 @@ const EXTENDED_BIAS: u16 = 16383;
 
 /// How a floating-point number is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum FloatFormat {
     /// IEEE single precision, in 4 bytes.
     Single,
     /// IEEE double precision, in 8 bytes.
@@ -20,12 +20,12 @@ pub enum Format {
 }
 
 /// The bytes of a number in a format.
-pub fn float_bytes(number: f64, format: Format) -> SmallVec<u8, 12> {
+pub fn float_bytes(number: f64, format: FloatFormat) -> SmallVec<u8, 12> {
     let (bits, length) = match format {
-        Format::Single => ((number as f32).to_bits().into(), 4),
-        Format::Double => (number.to_bits().into(), 8),
-        Format::Extended => (extended(number), 12),
-        Format::Packed => (packed(number), 12),
+        FloatFormat::Single => ((number as f32).to_bits().into(), 4),
+        FloatFormat::Double => (number.to_bits().into(), 8),
+        FloatFormat::Extended => (extended(number), 12),
+        FloatFormat::Packed => (packed(number), 12),
     };
     SmallVec::from(&bits.to_be_bytes()[16 - length..])
 }

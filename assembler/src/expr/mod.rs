@@ -1,7 +1,7 @@
 //! Expressions: how they are stored, and what they are worth.
 //!
-//! Numbers and lone symbols, which are most operands, fit in an [`Expr`] itself. Operators on
-//! constants are folded as they are parsed, so only what waits for a symbol reaches the [`Arena`].
+//! Numbers and lone symbols, which are most operands, fit in an `Expr` itself. Operators on
+//! constants are folded as they are parsed, so only what waits for a symbol reaches the `Arena`.
 
 mod float;
 mod operator;
@@ -10,16 +10,18 @@ mod value;
 use smallvec::SmallVec;
 use thiserror::Error;
 
-pub use float::{Format, float_bytes};
-pub use operator::{Binary, Unary};
-pub use value::{Address, Base, SectionId, SymbolId, Value};
+pub(crate) use float::{FloatFormat, float_bytes};
+pub use operator::Binary;
+pub(crate) use operator::Unary;
+pub use value::SymbolId;
+pub(crate) use value::{Address, Base, SectionId, Value};
 
 /// The most operators in one expression, counting those of the `set` symbols that it uses.
-pub const MAX_OPERATORS: u32 = 1_000_000;
+const MAX_OPERATORS: u32 = 1_000_000;
 
 /// An expression. All but the simplest belong to the [`Arena`] that made them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Expr {
+pub(crate) enum Expr {
     /// A 32-bit constant.
     Int(i32),
     /// A symbol whose value may not be known yet.
@@ -47,16 +49,16 @@ pub enum Error {
     /// A bitwise operator met a fraction, or a fraction met an address.
     #[error("this operator does not work on a floating-point number")]
     Float,
-    /// The expression has more than [`MAX_OPERATORS`] operators.
+    /// The expression has too many operators.
     #[error("this expression is past the limit of {MAX_OPERATORS} operators")]
     TooLarge,
-    /// [`Symbols::value`] has no value for the symbol, and knows why.
+    /// The symbol's value depends on itself.
     #[error("a symbol in this expression has no value")]
     Symbol(SymbolId),
 }
 
 /// The values of symbols, as far as they are known.
-pub trait Symbols {
+pub(crate) trait Symbols {
     /// What the symbol is worth now. One that is not defined yet is an external address.
     fn value(&self, symbol: SymbolId) -> Result<Value, Error>;
 
@@ -81,7 +83,7 @@ struct Node {
 
 /// Holds the expressions that do not fit in an [`Expr`].
 #[derive(Clone, Debug, Default)]
-pub struct Arena {
+pub(crate) struct Arena {
     nodes: Vec<Node>,
     literals: Vec<Value>,
 }

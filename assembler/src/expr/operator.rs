@@ -91,7 +91,7 @@ impl Unary {
 impl Binary {
     /// The operator's result. Of two kinds of number, the wider decides how it is worked out.
     #[inline]
-    pub fn apply(self, left: Value, right: Value) -> Result<Value, Error> {
+    pub(crate) fn apply(self, left: Value, right: Value) -> Result<Value, Error> {
         match (left, right) {
             (Value::Address(_), _) if self == Self::Rebase => Self::Subtract.on_mixed(left, right),
             _ if self == Self::Rebase => Ok(left),

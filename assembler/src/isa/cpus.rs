@@ -29,7 +29,7 @@ impl Cpus {
     pub(crate) const FROM_68040: Self = Self::M68040.and(Self::M68060);
     pub(crate) const FROM_68020: Self = Self::FROM_68040.and(Self::M68020).and(Self::M68030);
     pub(crate) const FROM_68010: Self = Self::FROM_68020.and(Self::M68010);
-    pub(crate) const ALL: Self = Self::FROM_68010.and(Self::M68000);
+    pub(crate) const FROM_68000: Self = Self::FROM_68010.and(Self::M68000);
 
     /// The name of each bit, and then other names.
     const NAMES: [(&str, Self); 11] = [
@@ -56,7 +56,7 @@ impl Cpus {
 
     /// These, with another CPU in place of theirs, or with a coprocessor added.
     pub fn choose(self, chosen: Self) -> Self {
-        if chosen.meets(Self::ALL) { self.without(Self::ALL) } else { self }.and(chosen)
+        if chosen.meets(Self::FROM_68000) { self.without(Self::FROM_68000) } else { self }.and(chosen)
     }
 
     /// Those that are in either set.
@@ -98,7 +98,7 @@ impl Cpus {
 /// Reads as `68020 or later`, or as `68030 or 68851`.
 impl fmt::Display for Cpus {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if [Self::ALL, Self::FROM_68010, Self::FROM_68020, Self::FROM_68040].contains(self) {
+        if [Self::FROM_68000, Self::FROM_68010, Self::FROM_68020, Self::FROM_68040].contains(self) {
             return write!(f, "{} or later", self.first());
         }
         f.write_str(&self.names().collect::<Vec<_>>().join(" or "))

@@ -11,7 +11,7 @@ use super::problem::{Leniency, ProblemKind, Quantity, Translation};
 use super::register::{Register, RegisterList};
 use super::select::place_of;
 use super::target::{Switch, Target};
-use crate::expr::{Address, Base, Format, Value, float_bytes};
+use crate::expr::{Address, Base, FloatFormat, Value, float_bytes};
 
 /// The fields of an index word.
 pub(super) mod index_word {
@@ -255,10 +255,10 @@ impl Fields<'_, '_> {
         let length = self.encoder.operation.immediate_length();
         if let Value::Float(number) = value {
             let format = match (size, length) {
-                (Size::Packed, _) => Format::Packed,
-                (Size::Extended, _) => Format::Extended,
-                (Size::Double | Size::Quad, _) => Format::Double,
-                (_, 4) => Format::Single,
+                (Size::Packed, _) => FloatFormat::Packed,
+                (Size::Extended, _) => FloatFormat::Extended,
+                (Size::Double | Size::Quad, _) => FloatFormat::Double,
+                (_, 4) => FloatFormat::Single,
                 _ => return self.wide(value, length),
             };
             return self.encoder.code.bytes.extend(float_bytes(number, format));

@@ -203,7 +203,7 @@ pub(crate) const fn form(names: &'static str, sizes: Sizes, slots: &'static [Slo
         family: &[("", 0)],
         sizes,
         slots,
-        cpus: Cpus::ALL,
+        cpus: Cpus::FROM_68000,
         meant: None,
         words: (bits / 16) as u8,
         ones: bits_where(pattern, b'1'),

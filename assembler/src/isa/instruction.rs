@@ -18,7 +18,7 @@ use crate::syntax::Parser;
 
 /// Where an instruction stands, and what its symbols are worth there.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub(crate) struct Place<'a> {
     /// The expressions of its operands.
     pub arena: &'a Arena,
     /// The symbols, as of this pass.
@@ -29,7 +29,7 @@ pub struct Place<'a> {
 
 /// How long an instruction is in one pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Length {
+pub(crate) struct Length {
     /// The length in bytes.
     pub bytes: u8,
     /// No movement of labels can change it, provided that every symbol was defined.
@@ -38,7 +38,7 @@ pub struct Length {
 
 /// An instruction whose operands are parsed and legal. It remembers its target.
 #[derive(Clone, Debug)]
-pub struct Instruction {
+pub(crate) struct Instruction {
     variant: &'static Variant,
     size: Size,
     /// Whether the source gave the size.

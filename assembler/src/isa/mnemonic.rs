@@ -40,6 +40,7 @@ impl Key {
     fn of_parts(parts: [&str; 3]) -> Self {
         Self::new(parts.iter().flat_map(|part| part.bytes()))
     }
+
     #[inline]
     fn new(letters: impl Iterator<Item = u8>) -> Self {
         Self(letters.fold(0, |key, letter| key << 8 | u128::from(letter.to_ascii_lowercase())))

@@ -1,7 +1,7 @@
 //! The instruction set: one table, from which instructions are chosen, encoded and decoded.
 //!
-//! [`Instruction::parse`] reads the operands and picks a row of the table. Each pass then evaluates
-//! them into an operation, lets [`optimize`](crate::optimize) rewrite that, and measures it. The
+//! `Instruction::parse` reads the operands and picks a row of the table. Each pass then evaluates
+//! them into an operation, lets `optimize` rewrite that, and measures it. The
 //! last pass encodes it.
 
 mod code;
@@ -22,15 +22,14 @@ pub(crate) mod target;
 #[cfg(test)]
 mod tests;
 
-pub use crate::optimize::Relaxer;
-pub use code::{Code, Fixup, FixupKind};
+pub(crate) use code::{Code, Fixup, FixupKind};
 pub use cpus::Cpus;
 pub use decode::{Disassembled, Site, disassemble};
-pub use instruction::{Instruction, Length, Place};
-pub use mnemonic::Mnemonic;
-pub(crate) use mnemonic::Variant;
+pub(crate) use instruction::{Instruction, Place};
+pub(crate) use mnemonic::{Mnemonic, Variant};
 pub use notation::Namer;
-pub use operand::Size;
+pub(crate) use operand::Size;
 pub use problem::{At, Leniency, PROBLEMS, Problem, ProblemKind, Quantity, Translation};
-pub use register::{Register, RegisterList};
+pub use register::Register;
+pub(crate) use register::RegisterList;
 pub use target::Target;

@@ -21,7 +21,7 @@ pub struct Problem {
 pub enum At {
     /// The mnemonic with its size.
     Mnemonic,
-    /// An operand, counted from 0 as by [`split_operands`](crate::syntax::split_operands).
+    /// An operand, counted from 0.
     Operand(u8),
     /// These bytes of the text that was parsed.
     Bytes(Range<usize>),
@@ -29,7 +29,6 @@ pub enum At {
 
 /// What is wrong. It displays as the message.
 #[derive(Clone, Debug, PartialEq, Error)]
-#[non_exhaustive]
 pub enum ProblemKind {
     /// An expression has no value.
     #[error(transparent)]

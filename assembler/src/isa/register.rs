@@ -33,7 +33,7 @@ impl Register {
     }
 
     /// The FPU register with this name, in any case.
-    pub fn of_fpu(name: &[u8]) -> Option<Self> {
+    pub(crate) fn of_fpu(name: &[u8]) -> Option<Self> {
         if let [b'f' | b'F', b'p' | b'P', digit @ b'0'..=b'7'] = name {
             return Some(Self::Float(digit - b'0'));
         }

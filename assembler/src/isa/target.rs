@@ -130,9 +130,9 @@ const OPTIMISATIONS: u64 = Switch::Speed.and_earlier();
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     /// The small data base register, set by `near` and cleared by `far`.
-    pub small_data: Option<u8>,
+    pub(crate) small_data: Option<u8>,
     /// Whether calls to external symbols are PC-relative, set by `near code` and cleared by `far`.
-    pub small_code: bool,
+    pub(crate) small_code: bool,
     pub(crate) cpus: Cpus,
     pub(crate) fpu_id: u8,
     switches: u64,
@@ -180,6 +180,7 @@ impl Target {
         ("-warnabs32", "Warn of accesses to 32-bit absolute addresses"),
         ("-warnunaligned", "Warn of word accesses to odd addresses, on any CPU"),
     ];
+
     /// Takes a command-line flag, such as `-m68020`, `-no-opt` or `-opt-size`. False if it is not
     /// one of the target's. It also wants to see `-devpac`, `-phxass`, `-kick1hunks` and `-pic`.
     pub fn flag(&mut self, flag: &str) -> bool {
@@ -198,13 +199,13 @@ impl Target {
 
     /// Takes one option of the `opt` directive, such as `o1-`, `autopc` or `p=68020`. False if it
     /// is not one of the target's: `c`, `d`, `l`, `s`, `w` and `x` are not.
-    pub fn opt(&mut self, option: &[u8]) -> bool {
+    pub(crate) fn opt(&mut self, option: &[u8]) -> bool {
         let option = String::from_utf8_lossy(option).to_ascii_lowercase();
         if self.has(Switch::Phxass) { self.phxass_option(&option) } else { self.devpac_option(&option) }
     }
 
     /// Selects a CPU or adds a coprocessor by number, such as `68020`. False if it is unknown.
-    pub fn machine(&mut self, name: &[u8]) -> bool {
+    pub(crate) fn machine(&mut self, name: &[u8]) -> bool {
         let Some(chosen) = Cpus::named(name) else { return false };
         if chosen != Cpus::M68881 || !self.has(Switch::NoFpu) {
             self.cpus = self.cpus.choose(chosen);
@@ -213,7 +214,7 @@ impl Target {
     }
 
     /// The `fpu` directive: the coprocessor id, or 0 for none.
-    pub fn fpu(&mut self, id: u8) {
+    pub(crate) fn fpu(&mut self, id: u8) {
         if id == 0 {
             self.cpus = self.cpus.without(Cpus::M68881);
         } else {
@@ -223,17 +224,17 @@ impl Target {
     }
 
     /// Whether values must fit their fields; `opt t-` and `-no-typechk` turn it off.
-    pub fn checks_ranges(&self) -> bool {
+    pub(crate) fn checks_ranges(&self) -> bool {
         self.has(Switch::CheckRanges)
     }
 
     /// Whether a value that does not fit is only a warning, as under `-rangewarnings`.
-    pub fn warns_of_ranges(&self) -> bool {
+    pub(crate) fn warns_of_ranges(&self) -> bool {
         self.has(Switch::RangeWarnings)
     }
 
     /// Whether a relocation is an error, as under `opt p+` and `-pic`.
-    pub fn position_independent(&self) -> bool {
+    pub(crate) fn position_independent(&self) -> bool {
         self.has(Switch::PositionIndependent)
     }
 

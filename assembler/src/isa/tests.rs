@@ -104,7 +104,7 @@ fn the_manual_lists_every_form() {
         };
         let operands = form.slots.iter().map(slot).collect::<Vec<_>>().join(", ").replace(", {", "{");
         let operands = if operands.is_empty() { operands } else { format!("`{operands}`") };
-        let cpus = if form.cpus == Cpus::ALL { String::new() } else { form.cpus.to_string() };
+        let cpus = if form.cpus == Cpus::FROM_68000 { String::new() } else { form.cpus.to_string() };
         match rows.last_mut() {
             Some(last) if [&last[0], &last[1], &last[3]] == [&names.join(" "), &sizes, &cpus] => {
                 last[2] += &format!("<br>{operands}")

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Changes;
 use super::route::Route;
-use crate::isa::Relaxer;
+use crate::optimize::Relaxer;
 use crate::section::{Content, Placement, Section, padding};
 
 #[derive(Clone, Copy)]

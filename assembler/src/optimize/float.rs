@@ -1,7 +1,7 @@
 //! Rules for floating-point constants.
 
 use super::{Context, Rule, Sequence, rule};
-use crate::expr::{Format, Value, float_bytes};
+use crate::expr::{FloatFormat, Value, float_bytes};
 use crate::isa::operand::{Mode, Operand};
 use crate::isa::operation::Operation;
 use crate::isa::target::Switch::{FloatConstants, General};
@@ -39,7 +39,7 @@ fn from_extended(bits: i128) -> Option<f64> {
     const BIAS: i32 = 16383 + 63;
     let (exponent, sign) = ((bits >> 80) as i32 & 0x7fff, if bits >> 95 & 1 == 1 { -1.0 } else { 1.0 });
     let number = sign * bits as u64 as f64 * 2_f64.powi(exponent - BIAS);
-    (float_bytes(number, Format::Extended)[..] == bits.to_be_bytes()[4..]).then_some(number)
+    (float_bytes(number, FloatFormat::Extended)[..] == bits.to_be_bytes()[4..]).then_some(number)
 }
 
 fn is_same(number: f64, narrowed: impl Into<f64>) -> bool {

@@ -1,8 +1,7 @@
 //! vasm's optimisations and translations.
 //!
 //! First each operand gets its narrowest mode. Then the first rule that fits rewrites the
-//! operation. Branches are apart, because their
-//! length depends on the last pass.
+//! operation. Branches are apart, because their length depends on the last pass.
 
 mod arithmetic;
 mod branch;
@@ -14,8 +13,7 @@ use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
-pub use branch::Relaxer;
-pub(crate) use branch::Transfer;
+pub(crate) use branch::{Relaxer, Transfer};
 
 use crate::expr::{Address, Symbols, Value};
 use crate::isa::operand::{Mode, Operand, Pointer, Width};

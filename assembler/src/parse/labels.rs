@@ -1,12 +1,13 @@
 //! Gives a line's label its place or its value.
 
+use std::ops::Range;
+
 use crate::diagnostic::{Diagnostic, Kind, Outcome, quoted};
 use crate::expr::{Expr, SymbolId};
 use crate::fields::{Label, Statement};
 use crate::parse::Assembler;
 use crate::source::Span;
 use crate::symbols::Flags;
-use std::ops::Range;
 
 impl Assembler<'_> {
     /// Defines the line's label, if it has one, at the location counter.

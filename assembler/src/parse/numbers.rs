@@ -1,5 +1,7 @@
 //! Operands whose values are needed at once, while the source is still being read.
 
+use std::ops::Range;
+
 use super::names::{Here, Purpose};
 use crate::diagnostic::{Diagnostic, Kind, Outcome, quoted};
 use crate::expr::{Address, Base, Error, Expr, SectionId, Value};
@@ -7,8 +9,7 @@ use crate::fields::{Reach, Statement};
 use crate::parse::Assembler;
 use crate::source::Span;
 use crate::symbols::Values;
-use crate::syntax::{Domain, Names, Parser};
-use std::ops::Range;
+use crate::syntax::{Domain, Parser};
 
 impl Assembler<'_> {
     /// The condition of `iif`, which under `-spaces` only the grammar can tell from what follows.

@@ -21,18 +21,18 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use formula::{Formula, LookUp, Reference};
-pub use parser::Parser;
-pub use text::{split_operands, unquote};
+pub(crate) use parser::Parser;
+pub(crate) use text::{split_operands, unquote};
 
 use crate::expr::Expr;
 use crate::isa::{Register, RegisterList};
 
 /// How deep brackets may nest.
-pub const MAX_DEPTH: usize = 10_000;
+const MAX_DEPTH: usize = 10_000;
 
 /// What a name in an operand stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Meaning {
+pub(crate) enum Meaning {
     /// A constant, the present value of a `set` symbol, or a symbol to look up later.
     Value(Expr),
     /// A register named with `equr` or `fequr`.
@@ -42,7 +42,7 @@ pub enum Meaning {
 }
 
 /// The symbol table, as the parser sees it.
-pub trait Names {
+pub(crate) trait Names {
     /// What a name means here, entering it in the table if it is new. The name is as it was
     /// written: `Name`, `.local`, `1$` or `Name\.local`.
     fn resolve(&mut self, name: &[u8]) -> Meaning;
@@ -60,7 +60,7 @@ pub trait Names {
 
 /// The flags that change how operands are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Dialect {
+pub(crate) struct Dialect {
     /// `-ldots`: names may hold dots.
     pub dots_in_names: bool,
     /// `-devpac`: names may hold `?` and `@`.
@@ -75,7 +75,7 @@ pub struct Dialect {
 
 /// How whole numbers in an expression are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Domain {
+pub(crate) enum Domain {
     /// As 32-bit integers, unless they are written wider.
     #[default]
     Int,

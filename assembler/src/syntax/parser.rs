@@ -17,7 +17,7 @@ use crate::isa::{At, Cpus, Leniency, Mnemonic, Problem, ProblemKind, Register, R
 /// Parses the operands of one line. It is only references, so make one wherever it is needed.
 /// Blanks between tokens are skipped, and every range in a [`Problem`] counts from the start of
 /// the text that was passed in.
-pub struct Parser<'a> {
+pub(crate) struct Parser<'a> {
     /// Where expressions go.
     pub arena: &'a mut Arena,
     /// What names mean.

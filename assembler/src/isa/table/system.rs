@@ -11,9 +11,9 @@ const M020_TO_040: Cpus = M020_030.and(Cpus::M68040);
 const M851: Cpus = Cpus::M68851;
 const MMU: Cpus = M851.and(Cpus::M68030);
 
-const SR: Slot = Slot::Special(&[special("sr", 0, Cpus::ALL)]);
-const CCR: Slot = Slot::Special(&[special("ccr", 0, Cpus::ALL)]);
-const USP: Slot = Slot::Special(&[special("usp", 0, Cpus::ALL)]);
+const SR: Slot = Slot::Special(&[special("sr", 0, Cpus::FROM_68000)]);
+const CCR: Slot = Slot::Special(&[special("ccr", 0, Cpus::FROM_68000)]);
+const USP: Slot = Slot::Special(&[special("usp", 0, Cpus::FROM_68000)]);
 
 #[rustfmt::skip]
 const CONTROL_REGISTER: Slot = Slot::Special(&[
