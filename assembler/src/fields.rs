@@ -310,6 +310,16 @@ impl<'a> Statement<'a> {
         self.eat(b',')
     }
 
+    /// Lets `take` read each item of a list whose commas may follow blanks.
+    pub fn each_item<E>(&mut self, mut take: impl FnMut(&mut Self) -> Result<(), E>) -> Result<(), E> {
+        loop {
+            take(self)?;
+            if !self.spaced_comma() {
+                return Ok(());
+            }
+        }
+    }
+
     /// Takes a symbol.
     pub fn symbol(&mut self) -> Option<Range<usize>> {
         let start = self.at;

@@ -181,6 +181,11 @@ impl Section {
         Counter { here: self.counter.start, offset: 0, ..self.counter }
     }
 
+    /// False for an `offset` section, which never reaches the output.
+    pub fn takes_room(&self) -> bool {
+        !matches!(self.placement, Placement::Offsets(_))
+    }
+
     pub fn size(&self) -> u32 {
         self.counter.offset as u32
     }

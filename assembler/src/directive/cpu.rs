@@ -91,7 +91,7 @@ pub(super) fn fpu(assembler: &mut Assembler, statement: &mut Statement) -> Outco
 
 /// `opt option,...`
 pub(super) fn options(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    loop {
+    statement.each_item(|statement| -> Outcome {
         let start = statement.at;
         let option = statement.word();
         let is_known = assembler.target_option(option)
@@ -101,9 +101,8 @@ pub(super) fn options(assembler: &mut Assembler, statement: &mut Statement) -> O
             let message = format_args!("option {} is unknown, and is ignored", quoted(option));
             assembler.report(Kind::NoEffect.at(assembler.line.span(start..statement.at), message));
         }
-        if !statement.spaced_comma() {
-            assembler.describe_target();
-            return Ok(());
-        }
-    }
+        Ok(())
+    })?;
+    assembler.describe_target();
+    Ok(())
 }

@@ -38,7 +38,7 @@ pub(super) fn distances(assembler: &mut Assembler, statement: &mut Statement) ->
 }
 
 fn list(assembler: &mut Assembler, statement: &mut Statement, size: Size, relative: bool) -> Outcome {
-    begin(assembler, size, PieceKind::Data, size.bytes());
+    begin(assembler, size, PieceKind::Data);
     let (bytes_before, items_before) = (assembler.section().bytes.len(), assembler.section().items.len());
     loop {
         if size != Size::Byte || relative || !string(assembler, statement) {
@@ -63,11 +63,11 @@ fn list(assembler: &mut Assembler, statement: &mut Statement, size: Size, relati
     if section.kind == SectionKind::Bss && !all_zero() { assembler.check_stored(statement) } else { Ok(()) }
 }
 
-fn begin(assembler: &mut Assembler, size: Size, kind: PieceKind, unit: u8) {
+fn begin(assembler: &mut Assembler, size: Size, kind: PieceKind) {
     if assembler.options.align_data && size != Size::Byte {
         assembler.align_to_word();
     }
-    assembler.open_piece(kind, unit);
+    assembler.open_piece(kind, size.bytes());
 }
 
 /// Takes a string, unless it is one character, which may start an expression.
@@ -114,32 +114,24 @@ fn datum(assembler: &mut Assembler, statement: &mut Statement, size: Size, relat
     Ok(())
 }
 
-/// `ds`
-pub(super) fn space(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    reserve(assembler, statement, false, false)
+/// The directives that reserve a number of units.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reserve {
+    /// `ds`
+    Zeros,
+    /// `dx`
+    Omissible,
+    /// `dcb` and `blk`
+    Filled,
 }
 
-/// `dx`
-pub(super) fn omissible_space(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    reserve(assembler, statement, false, true)
-}
-
-/// `dcb` and `blk`
-pub(super) fn block(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    reserve(assembler, statement, true, false)
-}
-
-fn reserve(
-    assembler: &mut Assembler,
-    statement: &mut Statement,
-    takes_fill: bool,
-    omissible: bool,
-) -> Outcome {
+pub(super) fn reserve(assembler: &mut Assembler, statement: &mut Statement, how: Reserve) -> Outcome {
     let size = Size::from_suffix(statement.size);
-    let count = assembler.expression(statement, Domain::Int, Here::Moving)?;
-    let fill = fill(assembler, statement, takes_fill || asks_for_zeros(statement), size)?;
-    begin(assembler, size, PieceKind::Space, size.bytes());
-    add_space(assembler, statement, Count::Units(count), (size, fill), omissible)
+    let count = Count::Units(assembler.expression(statement, Domain::Int, Here::Moving)?);
+    let fill = fill(assembler, statement, how == Reserve::Filled || asks_for_zeros(statement), size)?;
+    begin(assembler, size, PieceKind::Space);
+    let (omissible, span) = (how == Reserve::Omissible, assembler.line.span(statement.so_far()));
+    add_space(assembler, statement, Space { count, size, fill, omissible, span })
 }
 
 /// `ds.b 8,$00` gets the zeros that it asks for, though `ds` takes no fill.
@@ -158,7 +150,8 @@ pub(super) fn fill_up_to(assembler: &mut Assembler, statement: &mut Statement) -
     let offset = assembler.expression(statement, Domain::Int, Here::Moving)?;
     let fill = fill(assembler, statement, true, Size::Byte)?;
     assembler.open_piece(PieceKind::Padding, 0);
-    add_space(assembler, statement, Count::UpTo(offset), (Size::Byte, fill), false)
+    let (count, span) = (Count::UpTo(offset), assembler.line.span(statement.so_far()));
+    add_space(assembler, statement, Space { count, size: Size::Byte, fill, omissible: false, span })
 }
 
 fn fill(assembler: &mut Assembler, statement: &mut Statement, allowed: bool, size: Size) -> Outcome<Expr> {
@@ -172,14 +165,8 @@ fn fill(assembler: &mut Assembler, statement: &mut Statement, allowed: bool, siz
     Ok(fill)
 }
 
-fn add_space(
-    assembler: &mut Assembler,
-    statement: &Statement,
-    count: Count,
-    (size, fill): (Size, Expr),
-    omissible: bool,
-) -> Outcome {
-    let space = Space { count, size, fill, omissible, span: assembler.line.span(statement.so_far()) };
+fn add_space(assembler: &mut Assembler, statement: &Statement, space: Space) -> Outcome {
+    let Space { count, size, fill, .. } = space;
     let section = assembler.sections.current_or_default(&assembler.options, assembler.line.whole);
     let bytes = space.measure(&section.counter, &Values::new(&assembler.symbols, &assembler.arena));
     section.parity_known &= size != Size::Byte || matches!(count, Count::Units(Expr::Int(_)));

@@ -14,6 +14,9 @@ use crate::limits;
 use crate::parse::Assembler;
 use crate::source::{FileId, Found, Span, path_from, tidy};
 
+/// What `incbin` is charged for opening a file, as if in bytes read.
+const LEAST_COST: u64 = 1024;
+
 /// The files that `include` has read.
 #[derive(Default)]
 pub(crate) struct Included {
@@ -115,8 +118,6 @@ pub(super) fn include_binary(assembler: &mut Assembler, statement: &mut Statemen
         return Kind::DataRange.at(assembler.line.span(statement.so_far()), message).fail();
     };
     let wanted = rest.get(..length as usize).filter(|_| length > 0).unwrap_or(rest);
-    /// What opening a file costs, as if in bytes read.
-    const LEAST_COST: u64 = 1024;
     assembler.sections.binary_bytes += LEAST_COST.max(bytes.len() as u64);
     if assembler.sections.binary_bytes > limits::BINARY_BYTES {
         return Kind::Limit
@@ -130,15 +131,13 @@ pub(super) fn include_binary(assembler: &mut Assembler, statement: &mut Statemen
 
 /// `incdir folder,...`
 pub(super) fn add_folders(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    loop {
+    statement.each_item(|statement| {
         if assembler.finder.add_folder(path_from(statement.word())) > limits::FOLDERS {
             let message = format_args!("this is past the limit of {} include folders", limits::FOLDERS);
             return Kind::Limit.at(assembler.line.span(statement.so_far()), message).fail();
         }
-        if !statement.spaced_comma() {
-            return Ok(());
-        }
-    }
+        Ok(())
+    })
 }
 
 /// `output name`

@@ -90,7 +90,7 @@ impl Style {
 
 /// `echo text or number,...`
 pub(super) fn echo(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    loop {
+    statement.each_item(|statement| -> Outcome {
         if matches!(statement.peek(), None | Some(b'"' | b'\'' | b';'))
             || assembler.options.manner == Manner::PhxAss
         {
@@ -98,21 +98,18 @@ pub(super) fn echo(assembler: &mut Assembler, statement: &mut Statement) -> Outc
         } else {
             assembler.say_number(statement, Style::Decimal)?;
         }
-        if !statement.spaced_comma() {
-            assembler.say(b"\n");
-            return Ok(());
-        }
-    }
+        Ok(())
+    })?;
+    assembler.say(b"\n");
+    Ok(())
 }
 
 /// `printt text,...`
 pub(super) fn print_text(assembler: &mut Assembler, statement: &mut Statement) -> Outcome {
-    loop {
+    statement.each_item(|statement| {
         assembler.say(&[statement.word(), b"\n"].concat());
-        if !statement.spaced_comma() {
-            return Ok(());
-        }
-    }
+        Ok(())
+    })
 }
 
 /// `printv number,...`

@@ -23,6 +23,7 @@ use crate::options::Manner;
 use crate::parse::Assembler;
 use crate::symbols::Flags;
 use Action::{Condition, Define, Do, InlineIf, MayDefine, Open};
+use data::Reserve::{Filled, Omissible, Zeros};
 use symbols::Offsets::{Frame, Structure};
 
 type Handler = fn(&mut Assembler, &mut Statement) -> Outcome;
@@ -80,10 +81,10 @@ static DIRECTIVES: &[Directive] = &[
     sized("dc", "bwlqsdxp", ALL, Do(data::constants)),
     row("db dw dl", VASM, Do(data::short_constants)),
     sized("dr", "bwl", VASM, Do(data::distances)),
-    sized("ds", "bwlqsdx", ALL, Do(data::space)),
-    sized("dx", "bwlqsdx", PHXASS, Do(data::omissible_space)),
-    sized("dcb", "bwlqsdx", ALL, Do(data::block)),
-    sized("blk", "bwlqsdx", PHXASS, Do(data::block)),
+    sized("ds", "bwlqsdx", ALL, Do(|assembler, statement| data::reserve(assembler, statement, Zeros))),
+    sized("dx", "bwlqsdx", PHXASS, Do(|assembler, statement| data::reserve(assembler, statement, Omissible))),
+    sized("dcb", "bwlqsdx", ALL, Do(|assembler, statement| data::reserve(assembler, statement, Filled))),
+    sized("blk", "bwlqsdx", PHXASS, Do(|assembler, statement| data::reserve(assembler, statement, Filled))),
     row("even", ALL, Do(|assembler, _| data::pad(assembler, 2, 0, 0))),
     row("odd", VASM, Do(|assembler, _| data::pad(assembler, 2, 1, 0))),
     row("cnop", ALL, Do(data::cnop)),
@@ -116,17 +117,17 @@ static DIRECTIVES: &[Directive] = &[
     row("comm", VASM, Do(symbols::common)),
 
     row("section", ALL, Open(sections::section)),
-    row("code text", ALL, Open(|assembler, _| sections::standard(assembler, "CODE", Code, Memory::ANY))),
-    row("cseg", PHXASS, Open(|assembler, _| sections::standard(assembler, "CODE", Code, Memory::ANY))),
-    row("code_c", ALL, Open(|assembler, _| sections::standard(assembler, "CODE_C", Code, Memory::CHIP))),
-    row("code_f", ALL, Open(|assembler, _| sections::standard(assembler, "CODE_F", Code, Memory::FAST))),
-    row("data", ALL, Open(|assembler, _| sections::standard(assembler, "DATA", Data, Memory::ANY))),
-    row("dseg", PHXASS, Open(|assembler, _| sections::standard(assembler, "DATA", Data, Memory::ANY))),
-    row("data_c", ALL, Open(|assembler, _| sections::standard(assembler, "DATA_C", Data, Memory::CHIP))),
-    row("data_f", ALL, Open(|assembler, _| sections::standard(assembler, "DATA_F", Data, Memory::FAST))),
-    row("bss", ALL, Open(|assembler, _| sections::standard(assembler, "BSS", Bss, Memory::ANY))),
-    row("bss_c", ALL, Open(|assembler, _| sections::standard(assembler, "BSS_C", Bss, Memory::CHIP))),
-    row("bss_f", ALL, Open(|assembler, _| sections::standard(assembler, "BSS_F", Bss, Memory::FAST))),
+    row("code text", ALL, Open(|assembler, _| sections::open(assembler, b"CODE", Code, Memory::ANY))),
+    row("cseg", PHXASS, Open(|assembler, _| sections::open(assembler, b"CODE", Code, Memory::ANY))),
+    row("code_c", ALL, Open(|assembler, _| sections::open(assembler, b"CODE_C", Code, Memory::CHIP))),
+    row("code_f", ALL, Open(|assembler, _| sections::open(assembler, b"CODE_F", Code, Memory::FAST))),
+    row("data", ALL, Open(|assembler, _| sections::open(assembler, b"DATA", Data, Memory::ANY))),
+    row("dseg", PHXASS, Open(|assembler, _| sections::open(assembler, b"DATA", Data, Memory::ANY))),
+    row("data_c", ALL, Open(|assembler, _| sections::open(assembler, b"DATA_C", Data, Memory::CHIP))),
+    row("data_f", ALL, Open(|assembler, _| sections::open(assembler, b"DATA_F", Data, Memory::FAST))),
+    row("bss", ALL, Open(|assembler, _| sections::open(assembler, b"BSS", Bss, Memory::ANY))),
+    row("bss_c", ALL, Open(|assembler, _| sections::open(assembler, b"BSS_C", Bss, Memory::CHIP))),
+    row("bss_f", ALL, Open(|assembler, _| sections::open(assembler, b"BSS_F", Bss, Memory::FAST))),
     row("offset", ALL, Do(sections::offset)),
     row("org", ALL, Do(sections::origin)),
     row("rorg", ALL, Do(data::fill_up_to)),

@@ -58,12 +58,8 @@ fn section_type(word: &[u8]) -> Option<(SectionKind, Memory)> {
     }
 }
 
-/// `code`, `data_c` and their like.
-pub(super) fn standard(assembler: &mut Assembler, name: &str, kind: SectionKind, memory: Memory) -> Outcome {
-    open(assembler, name.as_bytes(), kind, memory)
-}
-
-fn open(assembler: &mut Assembler, name: &[u8], kind: SectionKind, memory: Memory) -> Outcome {
+/// Also `code`, `data_c` and their like.
+pub(super) fn open(assembler: &mut Assembler, name: &[u8], kind: SectionKind, memory: Memory) -> Outcome {
     leave(assembler)?;
     let id = SectionId(assembler.sections.open(name, kind, assembler.line.whole) as u32);
     if name == SMALL_DATA && !assembler.symbols.small_data.contains(&id) {

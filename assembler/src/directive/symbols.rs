@@ -1,7 +1,7 @@
 //! Directives that define and declare symbols.
 
 use crate::diagnostic::{Kind, Outcome};
-use crate::expr::{Binary, Error, Expr};
+use crate::expr::{Binary, Error, Expr, SymbolId};
 use crate::fields::Statement;
 use crate::isa::Size;
 use crate::parse::{Assembler, Here};
@@ -116,16 +116,14 @@ pub(super) fn stack_arguments(assembler: &mut Assembler, statement: &mut Stateme
         offset = assembler.expression(statement, Domain::Int, Here::Pinned)?;
         statement.comma();
     }
-    loop {
+    statement.each_item(|statement| {
         let name = assembler.symbol_name(statement)?;
         assembler.define(statement, name, offset, Flags::empty())?;
         let size = if statement.eat(b'.') { Size::from_suffix(Some(statement.word())) } else { Size::Word };
         let next = assembler.arena.binary(Binary::Add, offset, Expr::Int(size.bytes().max(2).into()));
         offset = next.map_err(|error| assembler.unevaluable(error, assembler.line.whole))?;
-        if !statement.spaced_comma() {
-            return Ok(());
-        }
-    }
+        Ok(())
+    })
 }
 
 /// `inline`
@@ -157,12 +155,7 @@ pub(super) fn new_scope(assembler: &mut Assembler, _: &mut Statement) -> Outcome
 
 /// `xdef`, `xref`, `public` and their like.
 pub(super) fn declare(assembler: &mut Assembler, statement: &mut Statement, flags: Flags) -> Outcome {
-    loop {
-        declare_one(assembler, statement, flags)?;
-        if !statement.spaced_comma() {
-            return Ok(());
-        }
-    }
+    statement.each_item(|statement| declare_one(assembler, statement, flags).map(drop))
 }
 
 /// `comm name,size`
@@ -176,11 +169,7 @@ pub(super) fn common(assembler: &mut Assembler, statement: &mut Statement) -> Ou
     Ok(())
 }
 
-fn declare_one(
-    assembler: &mut Assembler,
-    statement: &mut Statement,
-    flags: Flags,
-) -> Outcome<crate::expr::SymbolId> {
+fn declare_one(assembler: &mut Assembler, statement: &mut Statement, flags: Flags) -> Outcome<SymbolId> {
     let name = assembler.symbol_name(statement)?;
     let id = assembler.symbols.mention(&statement.text[name.clone()]);
     let is_defined = assembler.symbols.is_defined(id);

@@ -4,14 +4,13 @@ use hunker_hunk::Hunk;
 
 use crate::diagnostic::{Kind, Outcome};
 use crate::limits;
-use crate::section::{Placement, Section};
+use crate::section::Section;
 
 /// Refuses sections that overlap, or that lie too far apart.
 pub(super) fn check(sections: &[Section]) -> Outcome {
     let start = |section: &Section| u64::from(section.start().here.offset as u32);
     let end = |section: &Section| start(section) + u64::from(section.size());
-    let mut sorted: Vec<&Section> =
-        sections.iter().filter(|section| !matches!(section.placement, Placement::Offsets(_))).collect();
+    let mut sorted: Vec<&Section> = sections.iter().filter(|section| section.takes_room()).collect();
     sorted.sort_by_key(|section| start(section));
     let first = sorted.first().map_or(0, |section| start(section));
     if let Some(far) = sorted.iter().find(|section| end(section) - first > limits::PROGRAM_BYTES.into()) {

@@ -7,11 +7,10 @@ use crate::assembly::PieceKind;
 use crate::diagnostic::{Kind, Outcome};
 use crate::expr::{Address, Base, Expr, SymbolId, Value};
 use crate::fields::Statement;
-use crate::isa::Size;
-use crate::isa::{At, Code, Fixup, FixupKind, Problem};
+use crate::isa::{At, Code, Fixup, FixupKind, Problem, Size};
 use crate::options::Format;
 use crate::parse::Assembler;
-use crate::section::{Content, Count, Counter, Item, Pending, Placement, Section, Space};
+use crate::section::{Content, Count, Counter, Item, Pending, Section, Space};
 use crate::source::Span;
 use crate::symbols::{Flags, Values};
 use crate::syntax::{Domain, split_operands};
@@ -63,7 +62,7 @@ impl Filling<'_> {
 
 impl Assembler<'_> {
     pub(super) fn fill(&mut self, section: Section, hunk_of: &[Option<u32>]) -> (Hunk, Vec<Placed>) {
-        let keeps_bytes = !matches!(section.placement, Placement::Offsets(_))
+        let keeps_bytes = section.takes_room()
             && (section.kind != SectionKind::Bss || self.options.format == Format::Binary);
         let data = Vec::with_capacity(if keeps_bytes { section.size() as usize } else { 0 });
         let empty = Hunk::new(&section.name[..], section.kind, data);
@@ -122,7 +121,7 @@ impl Assembler<'_> {
             Content::Space(ref space) => outcome = self.fill_space(space, item.size, filling, code),
             Content::Datum { value, size, checked, span } => {
                 outcome = self
-                    .encode_datum(value, (size, checked), span, filling.counter.here, code)
+                    .encode_datum(value, size, checked, span, filling.counter.here, code)
                     .and_then(|()| self.add_fixups(&code.fixups, 0, span, filling));
                 filling.copy(item.size, &code.bytes);
             }
@@ -160,7 +159,8 @@ impl Assembler<'_> {
     fn encode_datum(
         &self,
         expr: Expr,
-        (size, checked): (Size, bool),
+        size: Size,
+        checked: bool,
         span: Span,
         here: Address,
         code: &mut Code,
@@ -207,7 +207,7 @@ impl Assembler<'_> {
                 .as_constant(space.fill)
                 .filter(|_| whole)
                 .map_or(space.fill, |fill| Expr::Int(fill.number()));
-            self.encode_datum(fill, (space.size, false), space.span, here, code)?;
+            self.encode_datum(fill, space.size, false, space.span, here, code)?;
             let relocated = if code.fixups.is_empty() || !filling.keeps_bytes { 0 } else { size as u32 };
             (0..relocated)
                 .step_by(space.size.bytes().into())

@@ -16,7 +16,7 @@ use crate::diagnostic::{Kind, Outcome, quoted};
 use crate::expr::SectionId;
 use crate::options::{DebugSymbols, Format};
 use crate::parse::Assembler;
-use crate::section::{Content, Mark, Placement, Section};
+use crate::section::{Content, Mark, Section};
 use crate::{layout, limits};
 
 /// A mark with the bytes that turned out to follow it.
@@ -124,14 +124,13 @@ impl Assembler<'_> {
 
     fn is_kept(&self, section: &Section) -> bool {
         let always = self.options.keep_empty_sections || self.options.format == Format::Binary;
-        !matches!(section.placement, Placement::Offsets(_))
-            && (section.size() > 0 || section.has_labels || always)
+        section.takes_room() && (section.size() > 0 || section.has_labels || always)
     }
 
     /// Comes before any space is filled in.
     fn check_size(&self, sections: &[Section]) -> Outcome {
         let mut total = 0;
-        for section in sections.iter().filter(|section| !matches!(section.placement, Placement::Offsets(_))) {
+        for section in sections.iter().filter(|section| section.takes_room()) {
             total += section.bytes.len() as i64;
             let mut span = section.span;
             for item in &section.items {

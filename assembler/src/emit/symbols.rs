@@ -9,7 +9,7 @@ use crate::expr::{Address, Base, Expr, SymbolId, Symbols, Value};
 use crate::isa::Size;
 use crate::options::{DebugSymbols, Format};
 use crate::parse::Assembler;
-use crate::section::{Content, Placement};
+use crate::section::{Content, Section};
 use crate::symbols::{Definition, Flags, Values};
 
 impl Assembler<'_> {
@@ -21,8 +21,7 @@ impl Assembler<'_> {
         let order = self.symbols.order.iter().copied();
         let public: Vec<SymbolId> =
             order.filter(|&id| self.symbols.entry(id).flags.contains(Flags::PUBLIC)).collect();
-        self.sections.current =
-            self.sections.all.iter().position(|section| !matches!(section.placement, Placement::Offsets(_)));
+        self.sections.current = self.sections.all.iter().position(Section::takes_room);
         for id in public {
             if self.symbols.is_defined(id) && self.sections.current.is_none() {
                 self.section().has_labels = true;

@@ -7,7 +7,7 @@ use crate::diagnostic::{Kind, Outcome, quoted};
 use crate::expr::Expr;
 use crate::fields::{Statement, is_blank, skip_blanks, skip_string};
 use crate::parse::Assembler;
-use crate::source::FileId;
+use crate::source::{FileId, Span};
 use crate::symbols::Flags;
 
 pub(super) struct Block {
@@ -38,11 +38,8 @@ impl Assembler<'_> {
             let line_start = frame.rest.start;
             let line = text[line_start..].split(|&byte| byte == b'\n').next().unwrap_or_default();
             frame.rest.start = text.len().min(line_start + line.len() + 1);
-            let span = self.line.whole;
-            self.transcript.add(
-                crate::Span { start: line_start as u32, end: (line_start + line.len()) as u32, ..span },
-                None,
-            );
+            let (from, to) = (line_start as u32, (line_start + line.len()) as u32);
+            self.transcript.add(Span { start: from, end: to, ..self.line.whole }, None);
             for word in words(line) {
                 let is = |name: &str| line[word.clone()].eq_ignore_ascii_case(name.as_bytes());
                 if is(close) && depth == 0 {

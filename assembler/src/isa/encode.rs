@@ -243,10 +243,7 @@ impl Fields<'_, '_> {
             Value::Address(_) | Value::Int(_) | Value::Wide(_) => {
                 (value.number().wrapping_sub(here.offset).wrapping_sub(origin as i32), true)
             }
-            _ => {
-                self.reject(value);
-                (0, false)
-            }
+            _ => (self.reject(value, ProblemKind::Relocation) as i32, false),
         }
     }
 
@@ -276,17 +273,8 @@ impl Fields<'_, '_> {
 
     /// Writes an integer bit for bit, which is how exact floating-point constants are given.
     fn wide(&mut self, value: Value, bytes: u8) {
-        let bits = value.wide().unwrap_or_else(|| self.not_an_integer(value).into());
+        let bits = value.wide().unwrap_or_else(|| self.reject(value, ProblemKind::NotConstant).into());
         self.encoder.code.bytes.extend(&bits.to_be_bytes()[16 - usize::from(bytes)..]);
-    }
-
-    fn not_an_integer(&mut self, value: Value) -> u32 {
-        self.report(if matches!(value, Value::Float(_)) {
-            ProblemKind::Float
-        } else {
-            ProblemKind::NotConstant
-        });
-        0
     }
 
     /// Writes a number, or an address for the loader to complete.
@@ -301,7 +289,7 @@ impl Fields<'_, '_> {
                 number = number.wrapping_add(here.offset).wrapping_add(field as i32);
                 self.fix(FixupKind::PcRelative, Address { offset: number, ..address }, bytes, field);
             }
-            _ => self.reject(value),
+            _ => _ = self.reject(value, ProblemKind::Relocation),
         }
         match value {
             Value::Wide(wide) if what == Quantity::Immediate => {
@@ -314,7 +302,7 @@ impl Fields<'_, '_> {
 
     /// A number that goes inside the opcode.
     fn embedded(&mut self, value: Value, range: RangeInclusive<i32>) -> u32 {
-        let Some(number) = value.absolute() else { return self.not_an_integer(value) };
+        let Some(number) = value.absolute() else { return self.reject(value, ProblemKind::NotConstant) };
         let (least, most) = range.into_inner();
         self.check(number.into(), Quantity::Embedded, least.into()..=most.into());
         if least < 0 && (-least..=most).contains(&number) && !self.encoder.sized {
@@ -372,12 +360,10 @@ impl Fields<'_, '_> {
         }
     }
 
-    fn reject(&mut self, value: Value) {
-        self.report(if matches!(value, Value::Float(_)) {
-            ProblemKind::Float
-        } else {
-            ProblemKind::Relocation
-        });
+    /// Reports a value that the field cannot hold, and gives the zero that stands in for it.
+    fn reject(&mut self, value: Value, if_address: ProblemKind) -> u32 {
+        self.report(if matches!(value, Value::Float(_)) { ProblemKind::Float } else { if_address });
+        0
     }
 
     #[cold]

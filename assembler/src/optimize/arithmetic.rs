@@ -1,7 +1,8 @@
 //! Rules for arithmetic, logic and shifts.
 
 use super::{
-    Context, Rule, Sequence, displaced, fits_word, immediate, number_to, number_to_data, register, rule, then,
+    Context, Rule, Sequence, displaced, fits_word, immediate, long_to_data, number_to, number_to_data,
+    register, rule, then,
 };
 use crate::expr::Value;
 use crate::isa::operand::{Mode, Operand};
@@ -132,12 +133,12 @@ fn times_one(context: &Context, operation: &Operation) -> Option<Sequence> {
 }
 
 fn times_power(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = number_to_data(operation).filter(|_| operation.size == Size::Long)?;
+    let (number, dn) = long_to_data(operation)?;
     context.one(if operation.name() == "muls" { "asl" } else { "lsl" }, Size::Long, &[shift_for(number)?, dn])
 }
 
 fn negate(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let ((-1, dn), Size::Long) = (number_to_data(operation)?, operation.size) else { return None };
+    let (-1, dn) = long_to_data(operation)? else { return None };
     context.one("neg", Size::Long, &[dn])
 }
 
@@ -157,11 +158,11 @@ fn times_in_steps(context: &Context, operation: &Operation) -> Option<Sequence> 
 }
 
 fn over_one(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let ((1, dn), Size::Long) = (number_to_data(operation)?, operation.size) else { return None };
+    let (1, dn) = long_to_data(operation)? else { return None };
     context.one("tst", Size::Long, &[dn])
 }
 
 fn over_power(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = number_to_data(operation).filter(|_| operation.size == Size::Long)?;
+    let (number, dn) = long_to_data(operation)?;
     context.one("lsr", Size::Long, &[shift_for(number)?, dn])
 }

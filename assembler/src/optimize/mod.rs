@@ -203,6 +203,12 @@ fn number_to_data(operation: &Operation) -> Option<(i32, Operand<Value>)> {
         .filter(|(_, destination)| matches!(destination.mode, Mode::Register(Register::Data(_))))
 }
 
+/// The same, if the operation is also long.
+#[inline]
+fn long_to_data(operation: &Operation) -> Option<(i32, Operand<Value>)> {
+    number_to_data(operation).filter(|_| operation.size == Size::Long)
+}
+
 /// A number that does not depend on where the program is loaded, and has no more than 32 bits.
 #[inline]
 fn constant(value: Value) -> Option<i32> {

@@ -1,7 +1,7 @@
 //! Rules for the instructions that move data and addresses.
 
 use super::{
-    Context, Rule, Sequence, constant, displaced, fits_byte, fits_word, immediate, number_to, number_to_data,
+    Context, Rule, Sequence, constant, displaced, fits_byte, fits_word, immediate, long_to_data, number_to,
     register, rule, then,
 };
 use crate::expr::{Binary, Value};
@@ -36,11 +36,6 @@ pub(super) const RULES: &[Rule] = &[
     rule("movem", &[], "movem.l (sp)+,a0-a1 → move.l (sp)+,a0 / move.l (sp)+,a1", movem_of_two),
 ];
 
-/// The number and the register of `move.l #number,Dn`.
-fn long_load(operation: &Operation) -> Option<(i32, Operand<Value>)> {
-    number_to_data(operation).filter(|_| operation.size == Size::Long)
-}
-
 impl Context<'_> {
     /// `moveq`, and an operation on its result. Two instructions are no gain on the 68040.
     fn moveq_and(
@@ -59,33 +54,33 @@ impl Context<'_> {
 }
 
 fn moveq(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = long_load(operation).filter(|&(number, _)| fits_byte(number))?;
+    let (number, dn) = long_to_data(operation).filter(|&(number, _)| fits_byte(number))?;
     context.one("moveq", Size::Long, &[immediate(number), dn])
 }
 
 fn moveq_and_double(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = long_load(operation).filter(|(number, _)| number % 2 == 0)?;
+    let (number, dn) = long_to_data(operation).filter(|(number, _)| number % 2 == 0)?;
     context.moveq_and(number / 2, "add", Size::Word, &[dn, dn])
 }
 
 fn moveq_and_swap(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = long_load(operation)?;
+    let (number, dn) = long_to_data(operation)?;
     context.moveq_and(number.rotate_left(16), "swap", Size::Word, &[dn])
 }
 
 fn moveq_and_not(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = long_load(operation).filter(|(number, _)| (128..=255).contains(number))?;
+    let (number, dn) = long_to_data(operation).filter(|(number, _)| (128..=255).contains(number))?;
     context.moveq_and(number ^ 0xff, "not", Size::Byte, &[dn])
 }
 
 fn moveq_and_negate(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = long_load(operation).filter(|&(number, _)| !fits_byte(number))?;
+    let (number, dn) = long_to_data(operation).filter(|&(number, _)| !fits_byte(number))?;
     let before = number & !0xffff | number.wrapping_neg() & 0xffff;
     context.moveq_and(before, "neg", Size::Word, &[dn])
 }
 
 fn moveq_and_shift(context: &Context, operation: &Operation) -> Option<Sequence> {
-    let (number, dn) = long_load(operation).filter(|(number, _)| (0x100..=0x7fff).contains(number))?;
+    let (number, dn) = long_to_data(operation).filter(|(number, _)| (0x100..=0x7fff).contains(number))?;
     let shift = number.ilog2() - 6;
     (number.trailing_zeros() >= shift).then_some(())?;
     context.moveq_and(number >> shift, "lsl", Size::Word, &[immediate(shift as i32), dn])

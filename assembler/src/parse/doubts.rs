@@ -58,8 +58,12 @@ impl Names for Trial<'_> {
     }
 }
 
+fn is_expression(parser: &mut Parser, text: &[u8]) -> bool {
+    parser.expression(text, Domain::Int).is_ok()
+}
+
 fn is_value(parser: &mut Parser, text: &[u8]) -> bool {
-    text.starts_with(b"\"") || parser.expression(text, Domain::Int).is_ok()
+    text.starts_with(b"\"") || is_expression(parser, text)
 }
 
 impl Assembler<'_> {
@@ -76,21 +80,20 @@ impl Assembler<'_> {
         if next > statement.at
             && statement.text.get(next).is_some_and(|byte| *byte != b';' && OPERATORS.contains(byte))
         {
-            self.doubt_continuation(statement, (start, next), reach, accepts);
+            self.doubt_continuation(statement, start, next, reach, accepts);
         }
     }
 
     #[inline]
     pub(crate) fn doubt_dropped_value(&mut self, statement: &Statement, start: usize) {
-        self.doubt_dropped(statement, start, Reach::One, &|parser, text| {
-            parser.expression(text, Domain::Int).is_ok()
-        });
+        self.doubt_dropped(statement, start, Reach::One, &is_expression);
     }
 
     fn doubt_continuation(
         &mut self,
         statement: &Statement,
-        (start, operator): (usize, usize),
+        start: usize,
+        operator: usize,
         reach: Reach,
         accepts: Accepts,
     ) {

@@ -58,9 +58,11 @@ impl Sections {
 
     /// Switches to the section of that name and kind, which may be new.
     pub fn open(&mut self, name: &[u8], kind: SectionKind, line: Span) -> usize {
-        let known = self.named.get(&(name.into(), kind)).copied();
-        let index = known.unwrap_or_else(|| self.add(name, kind, Placement::Relocatable, line));
-        self.named.insert((name.into(), kind), index);
+        let new = self.all.len();
+        let index = *self.named.entry((name.into(), kind)).or_insert(new);
+        if index == new {
+            self.add(name, kind, Placement::Relocatable, line);
+        }
         *self.current.insert(index)
     }
 
