@@ -1,5 +1,6 @@
 //! Listings: each line beside the bytes that it gave, laid out as vasm lays them out.
 
+use core::fmt::NumBuffer;
 use std::io::Write;
 use std::ops::Range;
 
@@ -167,7 +168,7 @@ impl Assembly {
             write_right(out, cycles.unwrap_or_default().as_bytes(), CYCLES_WIDTH);
         }
         out.push(b'\t');
-        write_right(out, itoa::Buffer::new().format(number).as_bytes(), 6);
+        write_right(out, number.format_into(&mut NumBuffer::new()).as_bytes(), 6);
         out.extend([mark, b' ']);
         out.extend_from_slice(match &row.expansion {
             Some(range) => &self.transcript.expansions[range.start as usize..range.end as usize],

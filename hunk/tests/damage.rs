@@ -2,6 +2,8 @@
 //!
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn these into a long fuzzing run.
 
+use std::assert_matches;
+
 use hunker_hunk::link::{self, Collect, Format, Merge, Object, Options, Script};
 use hunker_hunk::*;
 use proptest::prelude::*;
@@ -101,7 +103,7 @@ fn every_truncation_is_refused_with_its_place() {
 #[test]
 fn a_huge_size_is_refused_before_memory_is_asked_for() {
     let file = [0x3f3, 0, 1, 0, 0, 0x3fff_ffff, 0x3eb, 1, 0x3f2].map(u32::to_be_bytes);
-    assert!(matches!(read(file.as_flattened()), Err(ReadError::Damaged { problem: Problem::TooLarge, .. })));
+    assert_matches!(read(file.as_flattened()), Err(ReadError::Damaged { problem: Problem::TooLarge, .. }));
 }
 
 #[test]

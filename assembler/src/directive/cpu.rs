@@ -7,12 +7,7 @@ use crate::parse::Assembler;
 
 impl Assembler<'_> {
     fn select_machine(&mut self, statement: &Statement, name: &[u8]) -> Outcome {
-        let model = if name.get(..2).is_some_and(|prefix| prefix.eq_ignore_ascii_case(b"mc")) {
-            &name[2..]
-        } else {
-            name
-        };
-        if !self.options.target.machine(model) {
+        if !self.options.target.machine(name.to_ascii_lowercase().trim_prefix(b"mc")) {
             let unknown = Kind::Unsupported
                 .at(self.line.span(statement.so_far()), format_args!("hunker has no CPU {}", quoted(name)));
             return unknown.note("it has 68000 to 68060, 68881, 68882 and 68851").fail();

@@ -1,6 +1,6 @@
 //! Puts a macro's arguments into its lines, and keeps the way back to the text of the definition.
 
-use std::io::Write;
+use core::fmt::NumBuffer;
 use std::ops::Range;
 
 use crate::diagnostic::{Kind, Outcome, quoted};
@@ -97,37 +97,48 @@ impl Assembler<'_> {
             out.extend_from_slice(expander.argument(index));
             return Ok(1);
         }
-        match *code {
-            [b'@', b'!', ..] => expander.saved_ids.push(id),
-            [b'@', b'?', ..] => {
-                let below_top =
-                    expander.saved_ids.len().checked_sub(1).ok_or("no id was pushed with `\\@!`")?;
-                expander.saved_ids.insert(below_top, id);
-            }
-            _ => {}
-        }
+        const NO_ID: &str = "no id was pushed with `\\@!`";
         Ok(match *code {
-            [b'@', b'!' | b'?', ..] => write_id(out, id, 2),
-            [b'@', b'@', ..] => {
-                write_id(out, expander.saved_ids.pop().ok_or("no id was pushed with `\\@!`")?, 2)
+            [b'@', b'!', ..] => {
+                expander.saved_ids.push(id);
+                write_id(out, id);
+                2
             }
-            [b'@', ..] => write_id(out, id, 1),
-            [b'#', ..] => write(out, format_args!("{}", expander.argument_count()), 1),
+            [b'@', b'?', ..] => {
+                let below_top = expander.saved_ids.len().checked_sub(1).ok_or(NO_ID)?;
+                expander.saved_ids.insert(below_top, id);
+                write_id(out, id);
+                2
+            }
+            [b'@', b'@', ..] => {
+                write_id(out, expander.saved_ids.pop().ok_or(NO_ID)?);
+                2
+            }
+            [b'@', ..] => {
+                write_id(out, id);
+                1
+            }
+            [b'#', ..] => {
+                write_decimal(out, expander.argument_count());
+                1
+            }
             [b'?', name, ..] if let Some(index) = argument_index(name, letters) => {
-                write(out, format_args!("{}", expander.argument(index).len()), 2)
+                write_decimal(out, expander.argument(index).len());
+                2
             }
             [step @ (b'.' | b'+' | b'-'), ..] => self.insert_selected(step, out),
             [b'<', ref inner @ ..] => {
                 let inner = &inner[..memchr::memchr(b'>', inner).ok_or("`\\<` has no `>`")?];
                 match inner {
-                    [b'$', name @ ..] => {
-                        write(out, format_args!("{:X}", self.number_of(name)?), inner.len() + 2)
-                    }
-                    name => write(out, format_args!("{}", self.number_of(name)?), inner.len() + 2),
+                    [b'$', name @ ..] => out.extend(format!("{:X}", self.number_of(name)?).bytes()),
+                    name => write_decimal(out, self.number_of(name)? as usize),
                 }
+                inner.len() + 2
             }
-            [b'\\', ..] if self.options.escapes => write(out, format_args!("\\\\"), 1),
-            [b'\\', ..] => write(out, format_args!("\\"), 1),
+            [b'\\', ..] => {
+                out.extend(if self.options.escapes { r"\\" } else { r"\" }.bytes());
+                1
+            }
             // vasm drops a backslash that starts no code, even in a string.
             _ => 0,
         })
@@ -136,7 +147,8 @@ impl Assembler<'_> {
     /// `\.`, `\+` and `\-`: the argument that `CARG` selects.
     fn insert_selected(&mut self, step: u8, out: &mut Vec<u8>) -> usize {
         let Expr::Int(index @ 1..) = self.symbols.expression(BuiltIn::ArgumentCursor.id()) else {
-            return write(out, format_args!("\\"), 0);
+            out.push(b'\\');
+            return 0;
         };
         out.extend_from_slice(self.expander.argument(index as usize));
         let next = index.wrapping_add(i32::from(step == b'+') - i32::from(step == b'-'));
@@ -163,16 +175,13 @@ fn is_comment(before: &[u8]) -> bool {
     before.get(skip_blanks(before, 0)) == Some(&b'*') || before.contains(&b';')
 }
 
-fn write_id(out: &mut Vec<u8>, id: u32, code_length: usize) -> usize {
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(id).as_bytes();
+fn write_id(out: &mut Vec<u8>, id: u32) {
+    let mut buffer = NumBuffer::new();
+    let digits = id.format_into(&mut buffer).as_bytes();
     out.extend_from_slice(&b"_000000"[..7 - digits.len().min(6)]);
     out.extend_from_slice(digits);
-    code_length
 }
 
-fn write(out: &mut Vec<u8>, text: std::fmt::Arguments, code_length: usize) -> usize {
-    // Writing to memory cannot fail.
-    let _ = out.write_fmt(text);
-    code_length
+fn write_decimal(out: &mut Vec<u8>, number: usize) {
+    out.extend_from_slice(number.format_into(&mut NumBuffer::new()).as_bytes());
 }

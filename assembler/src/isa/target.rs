@@ -300,7 +300,7 @@ impl Target {
             };
             switches.map(|switches| (switches, option.ends_with('+')))
         } else {
-            let word = option.strip_prefix("no").unwrap_or(option);
+            let word = option.trim_prefix("no");
             let known = OPTION_WORDS.iter().find(|(known, _)| *known == word);
             known.map(|(_, switch)| (switch.bit(), word == option))
         };

@@ -119,8 +119,7 @@ impl Assembler<'_> {
         let Some(names) = names else { return };
         let dropped = quoted(&text[operator..end]);
         let message = format_args!("the blank ends the operands, so {dropped} would be a comment");
-        let joined =
-            String::from_utf8_lossy(&[&text[operator..after], &text[operand..end]].concat()).into_owned();
+        let joined = String::from_utf8_lossy_owned([&text[operator..after], &text[operand..end]].concat());
         let diagnostic = Kind::DroppedOperand
             .at(self.line.span(operator..end), message)
             .help("take the blanks out, or pass `-spaces`; if it is a comment, start it with `;`")

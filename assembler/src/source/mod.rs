@@ -83,7 +83,7 @@ impl SourceFile {
     /// A line without its line end, counted from 1. It is empty if there is no such line.
     pub fn line(&self, number: u32) -> &[u8] {
         let start = self.line_starts().get((number as usize).wrapping_sub(1));
-        let rest = start.map_or(&[][..], |&start| &self.text[start as usize..]);
+        let rest = start.map_or_default(|&start| &self.text[start as usize..]);
         &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
     }
 

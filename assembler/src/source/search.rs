@@ -46,7 +46,7 @@ impl<'a> Finder<'a> {
     pub fn new(files: &'a mut dyn Files, source_folder: Option<&Path>, folders: &[PathBuf]) -> Self {
         Self {
             files,
-            source_folder: source_folder.filter(|folder| !folder.as_os_str().is_empty()).map(Into::into),
+            source_folder: source_folder.filter(|folder| !folder.is_empty()).map(Into::into),
             folders: std::iter::once(PathBuf::new()).chain(folders.iter().cloned()).collect(),
             read: Vec::new(),
         }
@@ -136,8 +136,8 @@ fn amiga_readings(path: &Path) -> Vec<PathBuf> {
 /// A path as a source spells it, where a backslash separates folders too.
 pub(crate) fn path_from(name: &[u8]) -> PathBuf {
     let bytes: Vec<u8> = name.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
-    #[cfg(unix)]
-    return <OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
-    #[cfg(not(unix))]
-    return crate::diagnostic::readable(&bytes).into();
+    cfg_select! {
+        unix => <OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into(),
+        _ => crate::diagnostic::readable(&bytes).into(),
+    }
 }

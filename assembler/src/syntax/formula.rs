@@ -137,7 +137,7 @@ impl Formula {
 
     /// The parts that the last step works on.
     fn operands(&self) -> Vec<Self> {
-        let mut rest = self.steps.split_last().map_or(&[][..], |(_, rest)| rest);
+        let mut rest = self.steps.split_last().map_or_default(|(_, rest)| rest);
         let mut operands = Vec::new();
         while let Some(last) = rest.last() {
             let (before, steps) = rest.split_at(rest.len() - last.length);

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -104,9 +106,9 @@ fn operators_bind_as_in_vasm() {
 #[test]
 fn only_a_label_plus_a_number_is_relocatable() {
     assert_eq!(value("4+first-1+2"), Ok(Value::Address(Address { offset: 13, ..HERE })));
-    assert!(matches!(value("far-*"), Ok(Value::Relative(Address { offset: -96, .. }, SectionId(0)))));
+    assert_matches!(value("far-*"), Ok(Value::Relative(Address { offset: -96, .. }, SectionId(0))));
     for text in ["first>>16", "first+second", "-first", "first-external"] {
-        assert!(matches!(value(text), Ok(Value::Unrelocatable(_))), "{text}");
+        assert_matches!(value(text), Ok(Value::Unrelocatable(_)), "{text}");
     }
 }
 
@@ -144,7 +146,7 @@ fn mistakes_come_with_their_fix() {
     ] {
         let (_, problems) = instruction(line.as_bytes(), &Target::default(), Dialect::default());
         let said: Vec<String> = problems.iter().map(describe).collect();
-        assert!(matches!(&said[..], [only] if only.contains(words)), "{line}: {said:?}");
+        assert_matches!(&said[..], [only] if only.contains(words), "{line}");
     }
 }
 

@@ -73,7 +73,6 @@ fn fields_of(code: &Hunk) -> Vec<Option<u8>> {
 pub fn of_hunker(flags: &str, lines: &[String]) -> Vec<Outcome> {
     let mut options = Options { format: Format::Object, ..Options::default() };
     options.warnings.shown = false;
-
     options.warnings.most_errors = 0;
     for flag in flags.split_whitespace() {
         match flag {

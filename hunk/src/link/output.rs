@@ -27,7 +27,6 @@ pub fn output(
                 .extend(labels.iter().map(|label| Symbol { name: label.name.clone(), offset: label.value }));
             let provided =
                 layout.provided.iter().filter(|symbol| symbol.group == Some(index) && !options.strip.symbols);
-
             hunk.symbols.extend(provided.map(|symbol| Symbol {
                 name: symbol.name.clone(),
                 offset: group.address.wrapping_add(symbol.value),
@@ -93,19 +92,22 @@ fn globals<'s, 'a: 's>(
 
 /// The labels that a section does not export.
 pub fn locals<'a>(section: &Section<'a>, sections: &Sections) -> impl Iterator<Item = &'a Symbol> {
-    let exported = |symbol: &Symbol| matches!(sections.globals.get(&*symbol.name), Some(&Target::Label(id, _)) if sections.list[id].object == section.object);
+    let exported = |symbol: &Symbol| match sections.globals.get(&*symbol.name) {
+        Some(&Target::Label(id, _)) => sections.list[id].object == section.object,
+        _ => false,
+    };
     in_table_order(section.hunk.symbols.iter().filter(move |symbol| !exported(symbol)), |symbol| &symbol.name)
 }
 
 /// Everything from the lowest load address to the highest, with zeros between.
 fn raw(hunks: &[Hunk], sections: &Sections, layout: &Layout) -> Result<Vec<u8>, LinkError> {
-    let mut counts: Vec<bool> = layout
+    let mut matters: Vec<bool> = layout
         .groups
         .iter()
         .map(|group| layout.members(group, sections).any(|(section, _)| section.has_contents()))
         .collect();
-    layout.provided.iter().filter_map(|symbol| symbol.group).for_each(|group| counts[group] = true);
-    let loaded = layout.groups.iter().zip(hunks).zip(counts).filter(|&(_, counts)| counts);
+    layout.provided.iter().filter_map(|symbol| symbol.group).for_each(|group| matters[group] = true);
+    let loaded = layout.groups.iter().zip(hunks).zip(matters).filter(|&(_, matters)| matters);
     let mut loaded: Vec<_> =
         loaded.filter_map(|((group, hunk), _)| Some((group.load_address?, group, hunk))).collect();
     loaded.sort_by_key(|&(address, ..)| address);

@@ -15,7 +15,7 @@ pub enum ReadError {
     #[error("this is an object file or a library, which must be linked first with `hunker link`")]
     NotLinked,
     /// The file starts well and goes wrong.
-    #[error("{problem}: at byte {offset}, in {within}{}", .hunk.map_or(String::new(), |hunk| format!(" of hunk {hunk}")))]
+    #[error("{problem}: at byte {offset}, in {within}{}", .hunk.map_or_default(|hunk| format!(" of hunk {hunk}")))]
     Damaged {
         /// From the start of the file.
         offset: usize,

@@ -22,7 +22,7 @@ pub fn is_pattern(byte: u8) -> bool {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        let mut scanner = Self { rest: text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text), line: 1 };
+        let mut scanner = Self { rest: text.trim_prefix("\u{feff}".as_bytes()), line: 1 };
         scanner.advance(0);
         scanner
     }
