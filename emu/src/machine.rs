@@ -31,17 +31,15 @@ pub enum Reached {
     Frame,
     /// The end of the one step that was asked for.
     Instruction,
-    /// The address that was asked for, or something that the watcher pauses on. A new frame may have
-    /// begun in the same step.
+    /// Something that the watcher pauses on. A new frame may have begun in the same step.
     Pause,
 }
 
-/// What ends a run besides a new frame.
+/// How far a run is to go, unless the watcher pauses it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Goal {
     Frame,
     Instruction,
-    Address(u32),
 }
 
 /// An Amiga 500 with a program in it. A clone is a snapshot that runs on exactly as the original would.
@@ -71,31 +69,25 @@ impl Machine {
         self.run(Goal::Instruction)
     }
 
-    /// Runs at least one step, until the instruction at this address is next or a frame starts.
-    pub fn run_until(&mut self, address: u32) -> Result<Reached, Stop> {
-        self.run(Goal::Address(address & ADDRESS_MASK))
-    }
-
     #[inline(always)]
     fn run(&mut self, goal: Goal) -> Result<Reached, Stop> {
         let (cpu, board) = (&mut self.cpu, &mut *self.board);
         let frame = board.beam.frame;
         let may_skip = goal != Goal::Instruction && !board.stepped;
-        let address = if let Goal::Address(address) = goal { Some(address) } else { None };
         self.idle.start_run();
         let reached = loop {
             if let Some(stop) = &board.stop {
                 return Err(stop.clone());
             }
             if may_skip {
-                self.idle.step(cpu, board, address);
+                self.idle.step(cpu, board);
             } else {
                 cpu.step(board);
             }
             board.catch_up();
             let now = board.now;
             let paused = board.watcher.as_mut().is_some_and(|watcher| watcher.stepped(next_step(cpu, now)));
-            if paused || goal == Goal::Address(cpu.pc() & ADDRESS_MASK) && cpu.executes_next() {
+            if paused {
                 break Reached::Pause;
             } else if board.beam.frame != frame {
                 break Reached::Frame;

@@ -207,14 +207,14 @@ impl Bus for Board {
     #[inline(never)]
     fn read_word(&mut self, address: u32, _: Space) -> u16 {
         let (word, now) = (self.read(address), self.now);
-        self.tell(|watcher| watcher.read(address, 2, now));
+        self.tell(|watcher| watcher.read(address, now));
         word
     }
 
     #[inline(never)]
     fn read_byte(&mut self, address: u32, _: Space) -> u8 {
         let (word, now) = (self.read(address), self.now);
-        self.tell(|watcher| watcher.read(address, 1, now));
+        self.tell(|watcher| watcher.read(address, now));
         word.to_be_bytes()[address as usize & 1]
     }
 

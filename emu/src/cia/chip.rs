@@ -5,16 +5,16 @@ use super::NEVER;
 use super::timer::Timer;
 use super::tod::Tod;
 
-pub const PRA: u8 = 0x0;
-pub const PRB: u8 = 0x1;
-pub const DDRA: u8 = 0x2;
-pub const DDRB: u8 = 0x3;
-pub const TALO: u8 = 0x4;
+const PRA: u8 = 0x0;
+const PRB: u8 = 0x1;
+const DDRA: u8 = 0x2;
+const DDRB: u8 = 0x3;
+const TALO: u8 = 0x4;
 const TAHI: u8 = 0x5;
 const TBLO: u8 = 0x6;
-pub const TBHI: u8 = 0x7;
-pub const TODLO: u8 = 0x8;
-pub const TODHI: u8 = 0xa;
+const TBHI: u8 = 0x7;
+const TODLO: u8 = 0x8;
+const TODHI: u8 = 0xa;
 const SDR: u8 = 0xc;
 const ICR: u8 = 0xd;
 const CRA: u8 = 0xe;
@@ -54,7 +54,7 @@ impl Port {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cia {
     /// How far the chip has run.
-    pub tick: u64,
+    tick: u64,
     pub tod: Tod,
     ports: [Port; 2],
     timers: [Timer; 2],

@@ -94,10 +94,6 @@ impl Cias {
 
     /// Reads the word at an address in $a00000-$bfffff.
     pub fn read(&mut self, address: u32, now: u64, ports: &Ports) -> u16 {
-        // Programs poll the fire buttons, which do not depend on the time.
-        if register(address) == chip::PRA {
-            return self.peek(address, ports);
-        }
         self.catch_up(now);
         let word = self.peek(address, ports);
         for cia in self.selected(address).into_iter().flatten() {
@@ -153,19 +149,6 @@ impl Cias {
     /// No interrupt pin changes unasked before this time.
     pub fn next_event(&self) -> u64 {
         self.next_event
-    }
-
-    /// What [`Self::read`] gives at this address stays the same until this time at least.
-    pub fn next_change(&self, address: u32) -> u64 {
-        let of = |cia: &Cia, tod_pulse: u64, flag: u64| match register(address) {
-            chip::PRA | chip::DDRA | chip::DDRB => NEVER,
-            chip::TODLO..=chip::TODHI => tod_pulse,
-            chip::TALO..=chip::TBHI | chip::PRB => time_of(cia.tick + 1),
-            _ => flag,
-        };
-        let a = if address & NOT_A == 0 { of(&self.a, self.vsync, self.next_flag(0xff, 0)) } else { NEVER };
-        let b = if address & NOT_B == 0 { of(&self.b, self.hsync, self.next_flag(0, 0xff)) } else { NEVER };
-        a.min(b)
     }
 
     /// Catches up.

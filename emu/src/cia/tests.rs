@@ -77,7 +77,6 @@ proptest! {
         let (mut lazy, mut eager, mut now, ports) = (Cias::default(), Cias::default(), 0, Ports::default());
         for (wait, register, value, is_write) in accesses {
             let address = [0xbf_e001, 0xbf_d000][register as usize / 16] | (register % 16) << 8;
-            let (steady_until, steady_value) = (lazy.next_change(address), lazy.peek(address, &ports));
             for _ in 0..wait {
                 now += 1;
                 eager.run_to(now);
@@ -85,7 +84,6 @@ proptest! {
                     lazy.run_to(now);
                 }
                 prop_assert_eq!(lazy.pins(), eager.pins());
-                prop_assert!(now >= steady_until || eager.peek(address, &ports) == steady_value);
             }
             if is_write {
                 [&mut lazy, &mut eager].into_iter().for_each(|cias| cias.write(address, u16::from_be_bytes([value; 2]), now));

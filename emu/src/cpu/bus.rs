@@ -59,9 +59,6 @@ pub trait Bus {
         self.idle(4);
     }
 
-    /// The RESET instruction pulses the reset line.
-    fn reset_devices(&mut self) {}
-
     /// Offers the machine a line-A opcode, before any clock has passed. To claim it, do its work,
     /// continue the program with [`Cpu::jump`] or [`Cpu::start_at`], and return true.
     fn line_a(&mut self, _cpu: &mut Cpu) -> bool {

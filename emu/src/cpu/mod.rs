@@ -37,7 +37,7 @@ const SUPERVISOR: u16 = 0x2000;
 const INTERRUPT_MASK: u16 = 0x0700;
 
 /// How often a stopped processor looks at its interrupt pins, in clocks.
-pub const STOP_POLL_CLOCKS: u32 = 2;
+const STOP_POLL_CLOCKS: u32 = 2;
 
 /// Whether the processor executes instructions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -42,12 +42,6 @@ impl Picture {
         self.row(y).nth(x)
     }
 
-    /// The colour of a lores pixel, or of its left half.
-    pub fn lores_pixel(&self, x: usize, y: usize) -> Option<u16> {
-        let scale = 1 + usize::from(self.hires);
-        self.pixel(x.checked_mul(scale)?, y.checked_mul(scale)?)
-    }
-
     /// The colours of a row from left to right; none below the picture.
     pub fn row(&self, y: usize) -> impl ExactSizeIterator<Item = u16> {
         let dots = self.rows.get(y >> usize::from(self.hires)).map_or(&[][..], Vec::as_slice);

@@ -31,7 +31,7 @@ fn chip(registers: &[(u16, u16)]) -> Denise {
 /// The colours from position `x` on.
 fn colours<const N: usize>(denise: &Denise, x: usize) -> [u16; N] {
     let picture = denise.picture_so_far();
-    std::array::from_fn(|n| picture.lores_pixel(x + n - LEFT, usize::from(V) - TOP).unwrap())
+    std::array::from_fn(|n| picture.pixel(x + n - LEFT, usize::from(V) - TOP).unwrap())
 }
 
 fn drawn<const N: usize>(registers: &[(u16, u16)], words: [u16; 6], x: usize) -> [u16; N] {

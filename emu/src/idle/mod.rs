@@ -58,12 +58,12 @@ impl Idle {
     }
 
     /// Stands in for [`Cpu::step`]: takes one step, or all the steps of a wait. It ends no later than
-    /// the first step of a new frame, and skips nothing in a loop that holds the address `goal`.
+    /// the first step of a new frame.
     #[inline]
-    pub fn step(&mut self, cpu: &mut Cpu, board: &mut Board, goal: Option<u32>) {
+    pub fn step(&mut self, cpu: &mut Cpu, board: &mut Board) {
         let (from, pc) = (std::mem::replace(&mut self.last_pc, cpu.pc()), cpu.pc());
         let may_wait = from.wrapping_sub(pc) <= LONGEST_LOOP && *self.working_at(pc) != pc;
-        if !(may_wait && self.wait(cpu, board, from, goal)) {
+        if !(may_wait && self.wait(cpu, board, from)) {
             cpu.step(board);
         }
     }
@@ -75,17 +75,14 @@ impl Idle {
 
     /// Waits in the loop that has just jumped back from `last`. False if no step was taken.
     #[inline(never)]
-    fn wait(&mut self, cpu: &mut Cpu, board: &mut Board, last: u32, goal: Option<u32>) -> bool {
+    fn wait(&mut self, cpu: &mut Cpu, board: &mut Board, last: u32) -> bool {
         let start = cpu.pc();
         if cpu.is_asleep() {
             board.sleep(cpu);
         }
         let is_second_lap = std::mem::replace(&mut self.last_lap, start) == start;
         let code = start..last.wrapping_add(2);
-        if !is_second_lap || !cpu.executes_next() || cpu.is_tracing() {
-            return false;
-        }
-        if goal.is_some_and(|goal| code.contains(&goal)) || !board.may_skip(&code) {
+        if !is_second_lap || !cpu.executes_next() || cpu.is_tracing() || !board.may_skip(&code) {
             return false;
         }
         if self.waits.len() == MOST_LOOPS {

@@ -19,7 +19,7 @@ pub trait Observer {
     fn exception(&mut self, vector: u8);
 
     /// The CPU read one or two bytes of data, at any address. Prefetches are not reported.
-    fn read(&mut self, address: u32, bytes: u32, now: u64);
+    fn read(&mut self, address: u32, now: u64);
 
     /// The CPU wrote one or two bytes, at any address.
     fn wrote(&mut self, address: u32, bytes: u32, now: u64);

@@ -105,10 +105,10 @@ impl Layout {
                 Owner::Hunk(index) => {
                     (os.hunks()[index].clone(), Use::Section { chip: self.chip_hunks[index] })
                 }
-                Owner::Allocation { .. } => {
+                Owner::Allocation => {
                     (block.range.clone(), Use::Allocation { chip: block.range.start < CHIP_END })
                 }
-                Owner::Stack | Owner::SupervisorStack => (block.range.clone(), Use::Stack),
+                Owner::Stack => (block.range.clone(), Use::Stack),
                 Owner::System => (block.range.clone(), Use::System),
             };
             let start = memory.start.max(block.range.start).max(FIRST_VECTOR);

@@ -22,14 +22,9 @@ pub enum Owner {
     /// The program's hunk of this index, with the eight bytes of header before it.
     Hunk(usize),
     /// The program allocated it.
-    Allocation {
-        /// The instruction that did.
-        caller: u32,
-    },
-    /// The user stack.
+    Allocation,
+    /// The user's stack or the supervisor's.
     Stack,
-    /// The supervisor stack.
-    SupervisorStack,
     /// The exception vectors and the operating system's structures.
     System,
 }
@@ -129,7 +124,7 @@ impl Heap {
         while reached < range.end {
             let block = self
                 .block(reached)
-                .filter(|block| matches!(block.owner, Owner::Hunk(_) | Owner::Allocation { .. }))?;
+                .filter(|block| matches!(block.owner, Owner::Hunk(_) | Owner::Allocation))?;
             reached = block.range.end;
             blocks.push(block.clone());
         }

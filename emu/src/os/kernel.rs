@@ -14,20 +14,18 @@ const GATES: u32 = 0xfe_1000;
 const GATES_PER_LIBRARY: u32 = 256;
 const LINE_A: u16 = 0xa000;
 
-#[derive(Default)]
 struct Kernel {
     code: Vec<u8>,
     labels: HashMap<String, u32>,
 }
 
-static IMAGE: LazyLock<Kernel> = LazyLock::new(|| load().unwrap_or_default());
-
-fn load() -> Option<Kernel> {
-    let executable = hunker_hunk::read_executable(include_bytes!("kernel.hunk")).ok()?;
-    let symbols = executable.hunks.first()?.symbols.iter();
+static IMAGE: LazyLock<Kernel> = LazyLock::new(|| {
+    let executable =
+        hunker_hunk::read_executable(include_bytes!("kernel.hunk")).expect("the kernel is an executable");
+    let symbols = executable.hunks[0].symbols.iter();
     let labels = symbols.map(|symbol| (symbol.name.to_string(), KERNEL + symbol.offset)).collect();
-    Some(Kernel { code: executable.load(&[KERNEL]).ok()?.pop()?, labels })
-}
+    Kernel { code: executable.load(&[KERNEL]).expect("the kernel is one hunk").remove(0), labels }
+});
 
 /// Whether an address is in ROM.
 #[inline]
@@ -47,8 +45,7 @@ pub fn rom_word(address: u32) -> u16 {
 
 /// The address of a label in `kernel.asm`.
 pub(super) fn routine(label: &str) -> u32 {
-    debug_assert!(IMAGE.labels.contains_key(label), "the kernel has no `{label}`");
-    IMAGE.labels.get(label).copied().unwrap_or(ROM)
+    IMAGE.labels[label]
 }
 
 /// Where the jump table leads for a function, counted from 0 at offset -6.

@@ -139,7 +139,7 @@ impl Layout {
         let reserved = [
             (start..builder.next, Owner::System),
             (USER_STACK, Owner::Stack),
-            (SUPERVISOR_STACK, Owner::SupervisorStack),
+            (SUPERVISOR_STACK, Owner::Stack),
         ];
         for (range, owner) in reserved {
             heap.allocate_at(range.start, range.end - range.start, owner);

@@ -53,7 +53,7 @@ proptest! {
         let empty: Vec<_> = heap.gaps(0).collect();
         let mut blocks: Vec<(u32, u32)> = Vec::new();
         for (size, requirements, victim) in steps {
-            if let Some(address) = heap.allocate(size, requirements, Owner::Allocation { caller: 0 }) {
+            if let Some(address) = heap.allocate(size, requirements, Owner::Allocation) {
                 prop_assert!(blocks.iter().all(|&(other, length)| other + length <= address || address + size <= other));
                 blocks.push((address, size));
             } else if !blocks.is_empty() {

@@ -69,13 +69,7 @@ pub struct Paula {
 }
 
 impl Paula {
-    /// Reads the register at this offset from $dff000.
-    pub fn read(&mut self, offset: u16, now: u64, ports: &Ports) -> u16 {
-        self.run_to(now);
-        self.peek(offset, ports)
-    }
-
-    /// What a register held when Paula last ran.
+    /// What the register at this offset from $dff000 held when Paula last ran.
     pub fn peek(&self, offset: u16, ports: &Ports) -> u16 {
         match offset {
             ADKCONR => self.audio.adkcon.bits,

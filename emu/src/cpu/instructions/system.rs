@@ -74,10 +74,9 @@ pub fn stop<B: Bus>(mut core: Core<B>) -> Outcome {
     Ok(())
 }
 
-/// `reset`
+/// `reset`, whose pulse reaches no chip here.
 pub fn reset<B: Bus>(mut core: Core<B>) -> Outcome {
     core.require_supervisor()?;
-    core.bus.reset_devices();
     core.idle(128);
     core.prefetch();
     Ok(())

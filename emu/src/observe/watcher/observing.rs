@@ -30,7 +30,7 @@ impl Observer for Watcher {
     }
 
     #[inline]
-    fn read(&mut self, address: u32, _bytes: u32, now: u64) {
+    fn read(&mut self, address: u32, now: u64) {
         if let Some(checks) = self.checks.as_mut().filter(|_| address & !0x1ff == CUSTOM) {
             checks.register_read(&self.context, address as u16 & 0x1fe, now);
             self.watches_counting = checks.watches_counting();

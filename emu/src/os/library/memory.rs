@@ -19,8 +19,8 @@ pub const EXEC: Table = &[
     (
         "AllocAbs",
         Gives(|call| {
-            let (address, size, owner) = (call.a(1), call.d(0), Owner::Allocation { caller: call.caller() });
-            call.os.heap.allocate_at(address, size, owner).unwrap_or(0)
+            let (address, size) = (call.a(1), call.d(0));
+            call.os.heap.allocate_at(address, size, Owner::Allocation).unwrap_or(0)
         }),
     ),
     ("FreeMem", Tries(|call| free(call, call.a(1), call.d(0)))),
@@ -37,8 +37,7 @@ pub const EXEC: Table = &[
 ];
 
 pub fn allocate(call: &mut Call, size: u32, requirements: u32) -> u32 {
-    let owner = Owner::Allocation { caller: call.caller() };
-    let Some(address) = call.os.heap.allocate(size, requirements, owner) else { return 0 };
+    let Some(address) = call.os.heap.allocate(size, requirements, Owner::Allocation) else { return 0 };
     if requirements & MEMF_CLEAR != 0 {
         call.store(address, &vec![0; size as usize]);
     }
