@@ -46,3 +46,6 @@ pub mod registers;
 mod short;
 
 pub use machine::{Machine, Reached, StartError};
+
+/// The time of something that is not due.
+const NEVER: u64 = u64::MAX;

@@ -4,7 +4,7 @@ use hunker_hunk::Executable;
 
 use crate::agnus::Position;
 use crate::board::Board;
-use crate::cpu::{Cpu, State};
+use crate::cpu::{Cpu, SP, State};
 use crate::denise::Picture;
 use crate::idle::Idle;
 use crate::input::Input;
@@ -271,6 +271,6 @@ impl Machine {
 
 #[inline]
 fn next_step(cpu: &Cpu, now: u64) -> Step {
-    let (sp, supervisor) = (cpu.registers[15], cpu.is_supervisor());
+    let (sp, supervisor) = (cpu.registers[SP], cpu.is_supervisor());
     Step { pc: cpu.pc(), opcode: cpu.opcode(), executes: cpu.executes_next(), sp, supervisor, now }
 }

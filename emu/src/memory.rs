@@ -7,6 +7,9 @@ use crate::short;
 const KB: u32 = 1024;
 const FAST_START: u32 = 0x20_0000;
 const SLOW_START: u32 = 0xc0_0000;
+/// Where Kickstart would be.
+pub(crate) const ROM: Range<u32> = ROM_START..ADDRESS_MASK + 1;
+const ROM_START: u32 = 0xf8_0000;
 
 /// The 68000 has 24 address lines.
 pub const ADDRESS_MASK: u32 = 0xff_ffff;
@@ -117,7 +120,7 @@ impl Memory {
             SLOW_START..0xd8_0000 | 0xde_0000..0xe0_0000 => Region::Custom,
             address if self.fast().contains(&address) => Region::Fast,
             0xa0_0000..SLOW_START => Region::Cia,
-            0xf8_0000.. => Region::Rom,
+            ROM_START.. => Region::Rom,
             _ => Region::Unmapped,
         }
     }

@@ -11,8 +11,6 @@ use crate::registers::{self, *};
 const FLAG: u16 = 1;
 /// In the second word of WAIT and SKIP: the blitter need not have finished.
 const BFD: u16 = 1 << 15;
-/// In `COPCON`: the copper may write the blitter's registers.
-const CDANG: u16 = 1 << 1;
 
 /// The copper's horizontal counter is ahead by this much, and wraps that much earlier.
 const LEAD: u8 = 2;

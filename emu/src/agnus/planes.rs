@@ -58,7 +58,7 @@ impl Planes {
             }
             BPL1MOD | BPL2MOD => self.modulos[usize::from(offset == BPL2MOD)] = value as i16 & !1,
             DIWSTRT => self.first_line = value >> 8,
-            DIWSTOP => self.stop_line = value >> 8 | !value >> 7 & 0x100,
+            DIWSTOP => self.stop_line = registers::window_stop_line(value),
             DDFSTRT => self.controls.ddfstrt = value as u8 & DDF_MASK,
             DDFSTOP => self.controls.ddfstop = value as u8 & DDF_MASK,
 

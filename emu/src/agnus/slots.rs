@@ -125,7 +125,7 @@ pub struct SlotMap {
 impl SlotMap {
     fn new(id: u64, origin: Origin, earlier: Option<&SlotMap>) -> Self {
         let Origin { from, mut sequencer, controls, .. } = origin;
-        let mut fetches = earlier.map_or_else(Vec::new, |map| map.fetches.clone());
+        let mut fetches = earlier.map_or_default(|map| map.fetches.clone());
         fetches.retain(|fetch| fetch.h < from);
         let mut run_start = earlier.map(|map| map.run_start).filter(|&h| h < from);
         for h in from..LINE_CLOCKS as u8 {

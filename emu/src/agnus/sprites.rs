@@ -5,15 +5,12 @@
 //! vertical blank counts as every channel's stop line.
 
 use super::beam::Beam;
+use crate::registers::sprite::{EV8, SV8};
 use crate::registers::{self, *};
 
 const FIRST_LINE: u16 = 25;
 /// Each channel's two slots among the sixteen.
 const SLOTS: [u16; 8] = [3, 3 << 2, 3 << 4, 3 << 6, 3 << 8, 3 << 10, 3 << 12, 3 << 14];
-
-/// The bits of `SPRxCTL` that complete the start and stop lines.
-const SV8: u16 = 1 << 2;
-const EV8: u16 = 1 << 1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sprites {

@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::delayed::REGISTER_DELAY;
-use super::timetable::NEVER;
+use crate::NEVER;
 use crate::agnus::LINE_CLOCKS;
 use crate::agnus::blitter::Stage;
 use crate::memory::ADDRESS_MASK;

@@ -4,7 +4,7 @@
 //! must be a free slot of the chip bus, and the data moves in that slot.
 
 use super::Board;
-use super::timetable::NEVER;
+use crate::NEVER;
 use crate::cpu::{Bus, Cpu, Exception, Space};
 use crate::memory::Region;
 use crate::observe::{Observer, SlotOwner, Writer};

@@ -8,6 +8,7 @@ use super::timetable::Event;
 use crate::agnus::LINE_CLOCKS;
 use crate::agnus::beam::{COUNTER_LEAD, LINE_LAG};
 use crate::agnus::copper::Step;
+use crate::cia;
 use crate::cpu::{Bus, Cpu, Request, Space};
 use crate::memory::Region;
 use crate::observe::Observer;
@@ -16,8 +17,6 @@ use crate::registers::{self, *};
 
 /// The colour clock from which the CPU reads the next line's number.
 const LINE_NUMBER_STEPS: u8 = LINE_CLOCKS as u8 - COUNTER_LEAD + LINE_LAG;
-/// Colour clocks in one cycle of the CIAs' clock.
-const E_CLOCK: u64 = 5;
 
 /// What a loop reads that has a bearing on a [`Calm`].
 #[derive(Default)]
@@ -247,7 +246,7 @@ impl Board {
             }
         }
         let (start, until, [low, high]) = (self.now, self.timetable.next(), blitter.to_le_bytes());
-        let e_phase = if polls.cia { start % E_CLOCK } else { 0 };
+        let e_phase = if polls.cia { start % cia::TICK } else { 0 };
         let slot_map = 2 * self.planes.slots.map.id + u64::from(self.stream.is_some());
         let conditions = Conditions {
             traffic: Traffic { slot_map, taken: self.lead.taken },

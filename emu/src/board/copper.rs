@@ -1,8 +1,9 @@
 //! Gives the copper its slots.
 
 use super::Board;
-use super::timetable::{Event, NEVER};
+use super::timetable::Event;
 
+use crate::NEVER;
 use crate::agnus::copper::{Step, WASTED_SLOT};
 use crate::memory::ADDRESS_MASK;
 use crate::observe::{Observer, SlotOwner, Writer};

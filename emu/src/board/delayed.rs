@@ -1,7 +1,8 @@
 //! Writes that take some clocks to reach Agnus's DMA logic.
 
 use super::Board;
-use super::timetable::{Event, NEVER};
+use super::timetable::Event;
+use crate::NEVER;
 use crate::registers::dmacon::{BPLEN, COPEN, WRITABLE};
 use crate::registers::{self, *};
 

@@ -1,7 +1,8 @@
 //! Gives slots of the chip bus to the DMA that has its own: audio, sprites and bitplanes.
 
 use super::Board;
-use super::timetable::{Event, NEVER};
+use super::timetable::Event;
+use crate::NEVER;
 use crate::agnus::slots::SlotMap;
 use crate::memory::ADDRESS_MASK;
 use crate::observe::{Observer, SlotOwner, Writer};

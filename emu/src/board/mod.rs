@@ -17,8 +17,9 @@ use calm::Lead;
 pub use calm::{Calm, Conditions, Passage, Polls, Traffic};
 use delayed::{Change, Delayed};
 use stream::Stream;
-use timetable::{Event, NEVER, Timetable};
+use timetable::{Event, Timetable};
 
+use crate::NEVER;
 use crate::agnus::beam::Beam;
 use crate::agnus::blitter::Blitter;
 use crate::agnus::copper::{Copper, Step};
@@ -38,9 +39,6 @@ use crate::registers::*;
 const ENTRY: Position = Position { v: 1, h: 19 };
 /// Where the sprite channels then point: at zeros, which end a sprite.
 const NO_SPRITE: u16 = 0x1000;
-/// The other registers that are not 0 then.
-const ENTRY_REGISTERS: [(u16, u16); 5] =
-    [(DIWSTRT, 0x2c81), (DIWSTOP, 0x2cc1), (DDFSTRT, 0x38), (DDFSTOP, 0xd0), (BPLCON0, 0x0200)];
 
 #[derive(Clone)]
 pub struct Board {
@@ -116,7 +114,7 @@ impl Board {
             beam,
         };
         let sprite_pointers = (SPR0PTL..=SPR7PTL).step_by(4).map(|offset| (offset, NO_SPRITE));
-        for (offset, value) in ENTRY_REGISTERS.into_iter().chain(sprite_pointers) {
+        for (offset, value) in ENTRY_VALUES.into_iter().chain(sprite_pointers) {
             board.written[usize::from(offset / 2)] = value;
             board.apply(Change::Register(offset, value), board.now);
         }

@@ -1,6 +1,6 @@
 //! When each kind of event is next due.
 
-pub const NEVER: u64 = u64::MAX;
+use crate::NEVER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {

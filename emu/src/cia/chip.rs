@@ -1,9 +1,9 @@
 //! One 8520: two ports, two timers, a counter of outside pulses and a serial shift register.
 //! Time is in ticks of the E clock.
 
-use super::NEVER;
 use super::timer::Timer;
 use super::tod::Tod;
+use crate::NEVER;
 
 const PRA: u8 = 0x0;
 const PRB: u8 = 0x1;
@@ -25,9 +25,9 @@ const TIMER_A: u8 = 1 << 0;
 const TIMER_B: u8 = 1 << 1;
 pub const ALARM: u8 = 1 << 2;
 const SERIAL: u8 = 1 << 3;
-const SOURCES: u8 = 0x1f;
+pub const ICR_SOURCES: u8 = 0x1f;
 const INTERRUPTING: u8 = 1 << 7;
-const SET: u8 = 1 << 7;
+pub const ICR_SET: u8 = 1 << 7;
 
 /// Bits that CRA and CRB do not share.
 const COUNTS_CNT: u8 = 1 << 5;
@@ -135,7 +135,8 @@ impl Cia {
             }
             SDR => (self.sdr, self.is_sdr_waiting) = (value, true),
             ICR => {
-                self.mask = if value & SET == 0 { self.mask & !value } else { self.mask | value & SOURCES };
+                self.mask =
+                    if value & ICR_SET == 0 { self.mask & !value } else { self.mask | value & ICR_SOURCES };
                 self.raise(0);
             }
             CRA => {

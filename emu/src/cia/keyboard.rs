@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use super::NEVER;
+use crate::NEVER;
 use crate::input::Key;
 use crate::paula::CLOCKS_PER_SECOND;
 

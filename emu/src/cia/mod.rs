@@ -20,15 +20,15 @@ mod timer;
 mod tod;
 
 use chip::Cia;
+pub(crate) use chip::{ICR_SET, ICR_SOURCES};
 use keyboard::Keyboard;
 
+use crate::NEVER;
 use crate::agnus::LINE_CLOCKS;
 use crate::input::{Input, Ports, Switch};
 
-const NEVER: u64 = u64::MAX;
-
 /// Colour clocks in one tick of the E clock.
-const TICK: u64 = 5;
+pub(crate) const TICK: u64 = 5;
 /// Where in a tick time 0 falls.
 const PHASE: u64 = 2;
 /// Colour clocks that the CPU needs, at the least, to fall in with the E clock.

@@ -4,7 +4,7 @@
 //! and stops a little after it is told to. An underflow is seen as the counter reaches zero with
 //! another count behind it; the reload swallows that count, which makes the period latch + 1.
 
-use super::NEVER;
+use crate::NEVER;
 
 /// Bits that CRA and CRB share.
 const START: u8 = 1 << 0;

@@ -30,10 +30,10 @@ pub use timing::instruction_cycles;
 /// The index of A0 in [`Cpu::registers`].
 const A0: usize = 8;
 /// The index of A7.
-const SP: usize = 15;
+pub(crate) const SP: usize = 15;
 
 const TRACE: u16 = 0x8000;
-const SUPERVISOR: u16 = 0x2000;
+pub(crate) const SUPERVISOR: u16 = 0x2000;
 const INTERRUPT_MASK: u16 = 0x0700;
 
 /// How often a stopped processor looks at its interrupt pins, in clocks.

@@ -7,14 +7,13 @@ use std::ops::Range;
 
 use super::RIGHT;
 use super::window::COUNTER;
+use crate::registers::sprite::{self, ATTACH};
 use crate::registers::{SPR0CTL, SPR0DATA, SPR0POS};
 
 /// Pixels from the bus cycle of a write to the first HSTART that it affects.
 const POSITION_DELAY: usize = 2;
 const DATA_DELAY: usize = 1;
 
-/// The bit of an odd sprite's `SPRxCTL` that joins it to the sprite before.
-const ATTACH: u16 = 0x0080;
 const WIDTH: usize = 16;
 
 /// One load of a sprite's shift registers.
@@ -67,7 +66,7 @@ impl Sprites {
 
     #[inline]
     pub fn end_line(&mut self, stamps: &mut Vec<Stamp>) {
-        for number in 0..8 - self.armed.leading_zeros() as usize {
+        for number in 0..self.armed.bit_width() as usize {
             self.count_to(number, COUNTER.end, stamps);
         }
         self.reached = [0; 8];
@@ -76,7 +75,7 @@ impl Sprites {
     #[inline]
     fn count_to(&mut self, number: usize, end: usize, stamps: &mut Vec<Stamp>) {
         let Sprite { pos, ctl, data, datb } = self.sprites[number];
-        let (hstart, end) = ((pos & 0xff) << 1 | ctl & 1, end.min(COUNTER.end) as u16);
+        let (hstart, end) = (sprite::hstart(pos, ctl), end.min(COUNTER.end) as u16);
         let start = std::mem::replace(&mut self.reached[number], end);
         if self.armed >> number & 1 != 0 && (start..end).contains(&hstart) {
             let attached = self.sprites[number | 1].ctl & ATTACH != 0;

@@ -3,7 +3,7 @@
 use super::memo::{Key, Stretch, Stretches, Verdicts};
 use super::pass::{Cycle, Pass, Readings};
 use crate::board::{Board, Calm};
-use crate::cpu::{Bus, Cpu, Request};
+use crate::cpu::{Bus, Cpu, Request, SP};
 use crate::observe::{Observer, Step};
 
 /// A polling loop, and what is known of it.
@@ -122,7 +122,7 @@ impl Replay<'_> {
         let Some(watcher) = &mut self.board.watcher else { return true };
         let Cycle { pc, opcode, .. } = self.wait.pass.cycles[self.next];
         let (sp, supervisor, now) =
-            (self.cpu.registers[15], self.cpu.is_supervisor(), self.instruction_start);
+            (self.cpu.registers[SP], self.cpu.is_supervisor(), self.instruction_start);
         // A watcher that lets a step be skipped does not pause on it.
         watcher.may_skip(self.wait.pass.code.clone())
             && !watcher.stepped(Step { pc, opcode, executes: true, sp, supervisor, now })

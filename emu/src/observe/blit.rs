@@ -3,13 +3,8 @@
 use std::ops::Range;
 
 use super::Blit;
+use crate::agnus::blitter::{D, DESC, LINE, SHIFT, USEA};
 use crate::memory::ADDRESS_MASK;
-
-/// The channel that writes.
-pub(super) const D: usize = 3;
-const USEA: u16 = 1 << 11;
-const DESC: u16 = 1 << 1;
-const LINE: u16 = 1 << 0;
 
 impl Blit {
     pub(super) fn is_line(&self) -> bool {
@@ -21,7 +16,7 @@ impl Blit {
     }
 
     pub(super) fn is_shifted(&self) -> bool {
-        (self.bltcon0 | self.bltcon1) >> 12 != 0
+        (self.bltcon0 | self.bltcon1) >> SHIFT != 0
     }
 
     /// Bytes from the start of one row to the start of the next, in the blit's direction.

@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use hunker_hunk::Executable;
 
-use crate::memory::ADDRESS_MASK;
+use crate::memory::ROM;
 use crate::os::{Os, Owner};
 
-/// Where Kickstart would be.
-pub(super) const ROM: Range<u32> = 0xf8_0000..ADDRESS_MASK + 1;
 /// No chip RAM lies above this.
 const CHIP_END: u32 = 0x20_0000;
 /// The two long words below this are no vectors, but where null pointers point.
-const FIRST_VECTOR: u32 = 8;
+pub(super) const FIRST_VECTOR: u32 = 8;
 
 /// What an [`Area`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,9 +9,10 @@ use super::files::OpenFiles;
 use super::heap::{Heap, MEMF_CHIP, MEMF_FAST, Owner};
 use super::layout::{self, COPINIT, Layout, SUPERVISOR_STACK, USER_STACK};
 use super::{BootError, Chipset, Launch, Os, kernel};
+use crate::cia::ICR_SET;
 use crate::cpu::Cpu;
 use crate::memory::Memory;
-use crate::registers::{COP1LCH, COP1LCL, COP2LCH, COP2LCL, COPJMP1, DMACON, INTENA};
+use crate::registers::{COP1LCH, COP1LCL, COP2LCH, COP2LCL, COPJMP1, DMACON, INTENA, SETCLR};
 
 /// Before each hunk: its size with the header, and a BPTR to the next header's second half.
 const HUNK_HEADER: u32 = 8;
@@ -91,7 +92,6 @@ fn load(program: &Executable, memory: &mut Memory, heap: &mut Heap) -> Result<Ve
 
 /// Turns on what a booted Amiga has on, where the program has not decided for itself.
 pub(super) fn wake(call: &mut Call, chipset: Chipset) {
-    const SET: u16 = 0x8000;
     /// Everything but audio.
     const SYSTEM_DMA: u16 = 0x03f0;
     /// The master switch, EXTER, VERTB, PORTS and SOFT.
@@ -109,8 +109,8 @@ pub(super) fn wake(call: &mut Call, chipset: Chipset) {
     for address in TOD_LOW_BYTES {
         call.write_cia(address, 0);
     }
-    call.write_cia(CIAA_ICR, 0x80 | layout::cia::KEYBOARD);
+    call.write_cia(CIAA_ICR, ICR_SET | layout::cia::KEYBOARD);
     let (dmacon, intena) = chipset.paula.untouched();
-    call.write_custom(DMACON, SET | SYSTEM_DMA & dmacon);
-    call.write_custom(INTENA, SET | SYSTEM_INTERRUPTS & intena);
+    call.write_custom(DMACON, SETCLR | SYSTEM_DMA & dmacon);
+    call.write_custom(INTENA, SETCLR | SYSTEM_INTERRUPTS & intena);
 }

@@ -2,11 +2,9 @@
 
 use super::list::field;
 use super::{Os, Stop, kernel};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, SP};
 use crate::memory::{ADDRESS_MASK, Memory};
-
-const CUSTOM: u32 = 0xdf_f000;
-const SP: usize = 15;
+use crate::registers::CUSTOM;
 
 /// A string that has no end is cut here.
 const LONGEST_STRING: usize = 0x8000;

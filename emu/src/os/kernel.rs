@@ -6,9 +6,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::memory::ADDRESS_MASK;
+use crate::memory::{ADDRESS_MASK, ROM};
 
-const ROM: u32 = 0xf8_0000;
 const KERNEL: u32 = 0xfe_0000;
 const GATES: u32 = 0xfe_1000;
 const GATES_PER_LIBRARY: u32 = 256;
@@ -30,7 +29,7 @@ static IMAGE: LazyLock<Kernel> = LazyLock::new(|| {
 /// Whether an address is in ROM.
 #[inline]
 pub fn in_rom(address: u32) -> bool {
-    address & ADDRESS_MASK >= ROM
+    address & ADDRESS_MASK >= ROM.start
 }
 
 /// The word at an even address in ROM.

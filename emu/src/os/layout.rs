@@ -51,6 +51,7 @@ pub mod exec {
 }
 
 pub mod interrupt {
+    pub const NT_INTERRUPT: u8 = 2;
     pub const IS_DATA: u32 = 14;
     pub const IS_CODE: u32 = 18;
     pub const IV_DATA: u32 = 0;
@@ -268,8 +269,7 @@ impl Builder<'_> {
     }
 
     fn server(&mut self, number: u32, priority: u8, routine: &str, data: u32) {
-        const NT_INTERRUPT: u8 = 2;
-        let node = self.node(interrupt::IS_CODE + 4, NT_INTERRUPT, routine);
+        let node = self.node(interrupt::IS_CODE + 4, interrupt::NT_INTERRUPT, routine);
         self.memory.set_byte(node + LN_PRI, priority);
         self.longs(node, &[(interrupt::IS_DATA, data), (interrupt::IS_CODE, kernel::routine(routine))]);
         list::enqueue(self.memory, self.memory.long(self.layout.exec + exec::vector(number)), node);

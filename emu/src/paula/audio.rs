@@ -2,10 +2,11 @@
 
 use std::hint::select_unpredictable;
 
+use super::SetClear;
 use super::channel::{Channel, Modulation};
 use super::interrupts::{Interrupt, Interrupts};
 use super::mixer::Mixer;
-use super::{NEVER, SetClear};
+use crate::NEVER;
 use crate::registers::set_pointer_half;
 
 /// Offsets within a channel's sixteen bytes of registers.
@@ -121,7 +122,7 @@ impl Audio {
     }
 
     pub fn take_samples(&mut self, now: u64) -> Vec<[i16; 2]> {
-        self.mixer.as_mut().map_or_else(Vec::new, |mixer| {
+        self.mixer.as_mut().map_or_default(|mixer| {
             mixer.finish(now, self.is_filtered);
             std::mem::take(&mut mixer.samples)
         })

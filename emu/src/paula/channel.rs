@@ -4,8 +4,8 @@
 //! asks for the next word as it begins one; the first word fetched only restarts the pointer. A
 //! channel that modulates is silent, and hands its words to the next channel's volume or period.
 
-use super::NEVER;
 use super::interrupts::{Interrupt, Interrupts};
+use crate::NEVER;
 
 /// The manual numbers these 000, 001, 101, 010 and 011.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{NEVER, SetClear};
+use super::SetClear;
+use crate::NEVER;
+use crate::registers::{INTEN, SETCLR};
 
 /// A source of interrupts. Its value is its bit in INTENA and INTREQ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,6 @@ impl Interrupt {
 
 /// The CPU level of each bit. Bit 14 is the master switch in INTENA, yet requests level 6 in INTREQ.
 const LEVELS: [u8; 15] = [1, 1, 1, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6];
-const INTEN: u16 = 1 << 14;
 
 /// Colour clocks from a change in INTENA or INTREQ until the CPU can see the new level.
 const LEVEL_DELAY: u64 = 3;
@@ -72,12 +73,12 @@ impl Interrupts {
     }
 
     pub fn write_intreq(&mut self, value: u16, now: u64) {
-        let value = if value & SetClear::SET == 0 { value & !self.held } else { value };
+        let value = if value & SETCLR == 0 { value & !self.held } else { value };
         self.schedule(now, Change::Intreq(value));
     }
 
     pub fn request(&mut self, interrupt: Interrupt, at: u64) {
-        self.schedule(at, Change::Intreq(SetClear::SET | interrupt.bit()));
+        self.schedule(at, Change::Intreq(SETCLR | interrupt.bit()));
     }
 
     /// Follows an interrupt pin, which has been active since the time given or is not active.
@@ -105,7 +106,7 @@ impl Interrupts {
             match change {
                 Change::Intena(value) => self.intena.write(value),
                 Change::Intreq(value) => self.intreq.write(value),
-                Change::Pin(interrupt) => self.intreq.write(SetClear::SET | interrupt.bit()),
+                Change::Pin(interrupt) => self.intreq.write(SETCLR | interrupt.bit()),
                 Change::Level(level) => self.level = level,
             }
             let level = self.requested_level();
@@ -121,7 +122,7 @@ impl Interrupts {
 
     fn requested_level(&self) -> u8 {
         let active = if self.intena.has(INTEN) { self.intena.bits & self.intreq.bits } else { 0 };
-        active.checked_ilog2().map_or(0, |bit| LEVELS[bit as usize])
+        active.highest_one().map_or(0, |bit| LEVELS[bit as usize])
     }
 
     fn schedule(&mut self, at: u64, change: Change) {

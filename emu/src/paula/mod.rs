@@ -34,8 +34,6 @@ use crate::registers::*;
 /// Colour clocks in a second, on a PAL machine.
 pub const CLOCKS_PER_SECOND: u64 = 3_546_895;
 
-const NEVER: u64 = u64::MAX;
-
 /// A register whose top bit says whether a write sets or clears the bits given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct SetClear {
@@ -45,11 +43,9 @@ struct SetClear {
 }
 
 impl SetClear {
-    const SET: u16 = 1 << 15;
-
     fn write(&mut self, value: u16) {
         self.bits = set_or_clear(self.bits, value);
-        self.named |= value & !Self::SET;
+        self.named |= value & !SETCLR;
     }
 
     fn has(self, bits: u16) -> bool {

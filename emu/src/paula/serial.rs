@@ -1,7 +1,7 @@
 //! The serial port's transmitter. Nothing is ever received.
 
-use super::NEVER;
 use super::interrupts::{Interrupt, Interrupts};
+use crate::NEVER;
 
 const RBF: u16 = 1 << 14;
 const TBE: u16 = 1 << 13;
@@ -54,7 +54,7 @@ impl Serial {
 
     fn shift_next(&mut self, now: u64, interrupts: &mut Interrupts) {
         if let Some(word) = self.buffer.take() {
-            let bits_with_start_bit = u64::from(u16::BITS - word.leading_zeros()) + 1;
+            let bits_with_start_bit = u64::from(word.bit_width()) + 1;
             self.busy_until = Some(now + bits_with_start_bit * (u64::from(self.serper & RATE) + 1));
             interrupts.request(Interrupt::Tbe, now + TBE_DELAY);
         }

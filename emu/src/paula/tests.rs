@@ -39,7 +39,7 @@ fn loudness(samples: &[i16]) -> f64 {
 }
 
 fn cycles(samples: &[i16]) -> usize {
-    samples.windows(2).filter(|pair| pair[0] < 0 && pair[1] >= 0).count()
+    samples.array_windows().filter(|&&[before, after]| before < 0 && after >= 0).count()
 }
 
 fn tone(period: u16, volume: u16) -> [(u16, u16); 4] {

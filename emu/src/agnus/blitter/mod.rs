@@ -14,7 +14,8 @@ mod sequence;
 
 use std::ops::Range;
 
-use datapath::{D, Datapath};
+use datapath::Datapath;
+pub(crate) use datapath::{A, B, C, D, DESC, LINE, SHIFT, USEA};
 use sequence::Sequence;
 
 use super::LINE_CLOCKS;

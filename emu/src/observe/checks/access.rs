@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::log::Log;
-use crate::memory::ADDRESS_MASK;
+use crate::memory::{ADDRESS_MASK, ROM};
 use crate::observe::context::Context;
-use crate::observe::layout::ROM;
+use crate::observe::layout::FIRST_VECTOR;
 use crate::observe::{Check, Contents, Fault, Finding, Step};
 use crate::registers::CUSTOM;
 
@@ -14,7 +14,7 @@ const COMMON: [Range<u32>; 2] = [0xbf_d000..0xbf_f000, CUSTOM..CUSTOM + 0x200];
 
 /// The vectors of the exceptions that an Amiga can have lie below this.
 const LAST_VECTOR: u32 = 0xc0;
-const VECTOR_TABLE: Range<u32> = 8..0x400;
+const VECTOR_TABLE: Range<u32> = FIRST_VECTOR..0x400;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Access {

@@ -7,14 +7,11 @@ use rustc_hash::FxHashMap;
 use super::bounds::{Transfer, Verdict};
 use super::log::Log;
 use super::shadow::{Pointer, Shadow};
-use crate::observe::blit::D;
+use crate::agnus::blitter::{A, B, C, D};
 use crate::observe::context::Context;
 use crate::observe::layout::encloses;
 use crate::observe::{Author, Blit, Call, Check, Contents, Dma, Fault, Finding};
 use crate::registers::{BLTAPTL, BLTBPTL, BLTCPTL, BLTDPTH, BLTDPTL, BLTSIZE};
-
-/// The channel that gives a line its place in memory.
-const C: usize = 2;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Blitter {
@@ -76,6 +73,7 @@ impl Blitter {
         self.busy = Some(site);
         if blit.is_line() {
             self.destination = Destination::More;
+            // C gives a line its place in memory.
             let pointer = shadow.pointer(Dma::Blitter(C)).filter(|_| blit.uses(C));
             self.line = pointer.map(|pointer| Line { pointer, site, started: now, plotted: None });
             self.calls.clear();
@@ -83,7 +81,7 @@ impl Blitter {
             return;
         }
         let is_first = !self.usual.contains_key(&site);
-        for channel in [D, 0, 1, 2].into_iter().filter(|&channel| blit.uses(channel)) {
+        for channel in [D, A, B, C].into_iter().filter(|&channel| blit.uses(channel)) {
             let Some(pointer) = shadow.pointer(Dma::Blitter(channel)) else { continue };
             let transfer = Transfer {
                 memory: if channel == D { self.write(blit.extent(D)) } else { blit.extent(channel) },

@@ -9,9 +9,7 @@ use super::log::Log;
 use super::shadow::{Pointer, Shadow};
 use crate::observe::context::Context;
 use crate::observe::{Contents, Dma, Fault, Finding};
-use crate::registers::{BLTCON0, COP1LCH, COPCON, DMACONR, INTREQR};
-
-const CDANG: u16 = 1 << 1;
+use crate::registers::{BLTCON0, CDANG, COP1LCH, COPCON, DMACONR, INTREQR};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Copper {

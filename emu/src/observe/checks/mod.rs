@@ -24,7 +24,7 @@ use crate::memory::ADDRESS_MASK;
 use crate::registers::dmacon::{BPLEN, SPREN};
 use crate::registers::{
     BLTADAT, BLTCDAT, BLTCMOD, BLTCON0, BLTDMOD, BLTSIZE, BPL1PTH, BPL6PTL, COPJMP1, COPJMP2, DMACON,
-    INTREQR, SPR0POS, SPR0PTH, SPR7DATB, SPR7PTL, VHPOSR, VPOSR,
+    INTREQR, SETCLR, SPR0POS, SPR0PTH, SPR7DATB, SPR7PTL, VHPOSR, VPOSR,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -145,7 +145,7 @@ impl Checks {
                 self.blitter.register_written(context, log, register, by, now);
             }
             (SPR0POS..=SPR7DATB, Some(by)) => self.sprites.written(register, value, by.address()),
-            (DMACON, Some(by)) if value & 0x8000 != 0 => {
+            (DMACON, Some(by)) if value & SETCLR != 0 => {
                 for (enabled_at, bit) in self.unset.enabled_at.iter_mut().zip([BPLEN, SPREN]) {
                     if value & bit != 0 {
                         *enabled_at = Some(by.address());

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::observe::{Author, Dma};
 use crate::registers::{
-    AUD0LCH, BLTAPTH, BLTBPTH, BLTCPTH, BLTDPTH, BPL1PTH, BPLCON0, COP1LCH, DIWSTOP, DIWSTRT, SPR0PTH,
+    AUD0LCH, BLTAPTH, BLTBPTH, BLTCPTH, BLTDPTH, BPL1PTH, COP1LCH, DIWSTOP, DIWSTRT, ENTRY_VALUES, SPR0PTH,
+    window_stop_line,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +38,7 @@ impl Pointer {
 impl Default for Shadow {
     fn default() -> Self {
         let mut shadow = Self(Box::new([Written::default(); 256]));
-        for (offset, value) in [(DIWSTRT, 0x2c81), (DIWSTOP, 0x2cc1), (BPLCON0, 0x0200)] {
+        for (offset, value) in ENTRY_VALUES {
             shadow.set(offset, Written { value, by: None });
         }
         shadow
@@ -60,7 +61,7 @@ impl Shadow {
     /// The lines and the horizontal positions of the display window.
     pub fn window(&self) -> (Range<u16>, Range<u16>) {
         let (start, stop) = (self.value(DIWSTRT), self.value(DIWSTOP));
-        (start >> 8..stop >> 8 | !stop >> 7 & 0x100, start & 0xff..stop & 0xff | 0x100)
+        (start >> 8..window_stop_line(stop), start & 0xff..stop & 0xff | 0x100)
     }
 
     pub fn pointer(&self, dma: Dma) -> Option<Pointer> {

@@ -6,6 +6,7 @@ use super::log::Log;
 use super::shadow::{Pointer, Shadow};
 use crate::observe::context::Context;
 use crate::observe::{Contents, Dma, Fault, Finding};
+use crate::registers::sprite::{self, ATTACH};
 use crate::registers::{DIWSTRT, SPR0POS};
 
 #[derive(Clone, Debug, Default)]
@@ -64,12 +65,11 @@ fn decode(register: u16) -> (usize, usize) {
 
 impl Channel {
     fn lines(&self) -> Range<u16> {
-        let [pos, ctl, ..] = self.words;
-        (pos >> 8 | (ctl & 4) << 6)..(ctl >> 8 | (ctl & 2) << 7)
+        sprite::lines(self.words[POS], self.words[CTL])
     }
 
     fn left(&self) -> u16 {
-        (self.words[POS] & 0xff) << 1 | self.words[CTL] & 1
+        sprite::hstart(self.words[POS], self.words[CTL])
     }
 }
 
@@ -81,7 +81,7 @@ impl Sprites {
     /// The horizontal position, the two words of pixels, and whether the attach bit is set.
     pub fn appearance(&self, sprite: usize) -> (u16, [u16; 2], bool) {
         let channel = &self.channels[sprite & 7];
-        (channel.left(), [channel.words[DATA], channel.words[DATB]], channel.words[CTL] & 0x80 != 0)
+        (channel.left(), [channel.words[DATA], channel.words[DATB]], channel.words[CTL] & ATTACH != 0)
     }
 
     /// The program has written a sprite's register, by DMA or by the instruction at `source`.

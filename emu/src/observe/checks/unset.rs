@@ -4,6 +4,7 @@ use super::log::{LASTING_FRAMES, Log};
 use super::shadow::Shadow;
 use super::sprites::Sprites;
 use crate::agnus::Line;
+use crate::agnus::blitter::A;
 use crate::observe::context::Context;
 use crate::observe::{Blit, Dma, Fault, Finding};
 use crate::registers::bplcon0::{self, DBLPF, HOMOD};
@@ -117,7 +118,7 @@ impl Unset {
         let channels = (0..4).filter(|&channel| blit.uses(channel));
         let pointers = channels.clone().map(|channel| Dma::Blitter(channel).pointer_register());
         let modulos = channels.filter(|_| blit.height > 1).map(|it| [BLTAMOD, BLTBMOD, BLTCMOD, BLTDMOD][it]);
-        let masks = [BLTAFWM, BLTALWM].into_iter().filter(|_| blit.uses(0));
+        let masks = [BLTAFWM, BLTALWM].into_iter().filter(|_| blit.uses(A));
         let needed = [BLTCON0, BLTCON1].into_iter().chain(masks).chain(pointers).chain(modulos);
         if let Some(registers) = self.missing(needed) {
             registers.iter().for_each(|&register| self.settle(register));

@@ -2,14 +2,12 @@
 
 use super::Action::{Does, Gives, Nothing, Returns, Tries};
 use super::{Kind, Table};
+use crate::cpu::{SP, SUPERVISOR};
 use crate::os::call::Call;
 use crate::os::format::format;
 use crate::os::layout::{self, exec, task};
 use crate::os::list::{self, LN_NAME, LN_PRI, field};
 use crate::os::{Stop, kernel};
-
-const SUPERVISOR: u16 = 0x2000;
-const SP: usize = 15;
 
 pub const EXEC: Table = &[
     ("OldOpenLibrary", Gives(|call| find(call, Kind::Library, call.a(1)))),

@@ -3,20 +3,15 @@
 use super::Action::{Does, Gives, Kernel};
 use super::Table;
 use super::exec::nest;
+use crate::cia::{ICR_SET, ICR_SOURCES};
 use crate::os::call::Call;
 use crate::os::layout::interrupt::{
-    EXTER, IS_CODE, IS_DATA, IV_CODE, IV_DATA, IV_NODE, IV_SIZE, PORTS, SOFT,
+    EXTER, IS_CODE, IS_DATA, IV_CODE, IV_DATA, IV_NODE, IV_SIZE, NT_INTERRUPT, PORTS, SOFT,
 };
 use crate::os::layout::{cia, exec};
 use crate::os::list::{self, LN_TYPE};
-use crate::registers::{INTENA, INTREQ};
+use crate::registers::{INTEN, INTENA, INTREQ, SETCLR};
 
-const SET: u16 = 1 << 15;
-const INTEN: u16 = 1 << 14;
-const ICR_SET: u8 = 1 << 7;
-const ICR_SOURCES: u8 = 0x1f;
-
-const NT_INTERRUPT: u8 = 2;
 const NT_SOFTINT: u8 = 11;
 
 pub const EXEC: Table = &[
@@ -31,7 +26,7 @@ pub const EXEC: Table = &[
         "Enable",
         Does(|call| {
             if nest(call, exec::ID_NEST_CNT, -1) {
-                call.write_custom(INTENA, SET | INTEN);
+                call.write_custom(INTENA, SETCLR | INTEN);
             }
         }),
     ),
@@ -66,13 +61,13 @@ fn set_vector(call: &mut Call, vector: u32, interrupt: u32) -> u32 {
 }
 
 fn servers_and_bit(call: &Call) -> (u32, u16) {
-    (call.long(call.os.layout.exec, exec::vector(call.d(0)) + IV_DATA), 1 << (call.d(0) & 15) & !SET)
+    (call.long(call.os.layout.exec, exec::vector(call.d(0)) + IV_DATA), 1 << (call.d(0) & 15) & !SETCLR)
 }
 
 fn add_server(call: &mut Call) {
     let ((servers, bit), server) = (servers_and_bit(call), call.a(1));
     list::enqueue(call.memory, servers, server);
-    call.write_custom(INTENA, SET | bit);
+    call.write_custom(INTENA, SETCLR | bit);
 }
 
 fn remove_server(call: &mut Call) {
@@ -86,7 +81,7 @@ fn remove_server(call: &mut Call) {
 pub fn cause(call: &mut Call, interrupt: u32) {
     if call.replace_byte(interrupt, LN_TYPE, NT_SOFTINT) != NT_SOFTINT {
         list::enqueue(call.memory, call.os.layout.exec + exec::SOFT_INTS, interrupt);
-        call.write_custom(INTREQ, SET | 1 << SOFT);
+        call.write_custom(INTREQ, SETCLR | 1 << SOFT);
     }
 }
 
@@ -138,7 +133,7 @@ fn change_flags(call: &mut Call, field: u32, also: u8, change: u8) -> u8 {
     );
     if call.byte(resource, cia::PENDING) & call.byte(resource, cia::ENABLED) != 0 {
         let is_cia_a = call.long(resource, cia::ICR) & 1 != 0;
-        call.write_custom(INTREQ, SET | 1 << if is_cia_a { PORTS } else { EXTER });
+        call.write_custom(INTREQ, SETCLR | 1 << if is_cia_a { PORTS } else { EXTER });
     }
     old
 }

@@ -96,7 +96,7 @@ fn change(call: &mut Call, set: u32, values: u32, mask: u32) -> u32 {
 /// -1 asks for any signal, and is the answer if none is free.
 fn allocate_signal(call: &mut Call, wanted: u8) -> u32 {
     let choices = if wanted == u8::MAX { u32::MAX } else { bit(wanted) };
-    let Some(signal) = (choices & !call.long(call.os.layout.task, SIG_ALLOC)).checked_ilog2() else {
+    let Some(signal) = (choices & !call.long(call.os.layout.task, SIG_ALLOC)).highest_one() else {
         return u32::MAX;
     };
     change(call, SIG_ALLOC, u32::MAX, 1 << signal);

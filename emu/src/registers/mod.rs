@@ -1,5 +1,9 @@
 //! The custom registers: one table of names, offsets from `$dff000`, and who listens.
 
+mod fields;
+
+pub use fields::*;
+
 /// The address of the first custom register.
 pub const CUSTOM: u32 = 0xdf_f000;
 
@@ -120,6 +124,10 @@ registers! {
     0x1fc Write Absent: FMODE NOOP;
 }
 
+/// The registers that are not 0 at a program's first instruction, apart from the sprites' pointers.
+pub(crate) const ENTRY_VALUES: [(u16, u16); 5] =
+    [(DIWSTRT, 0x2c81), (DIWSTOP, 0x2cc1), (DDFSTRT, 0x38), (DDFSTOP, 0xd0), (BPLCON0, 0x0200)];
+
 static BY_OFFSET: [Option<Register>; 256] = {
     let (mut table, mut row) = ([None; 256], 0);
     while row < ALL.len() {
@@ -138,65 +146,6 @@ pub fn at(offset: u16) -> Option<&'static Register> {
 /// The register of this name, in any case.
 pub fn named(name: &str) -> Option<&'static Register> {
     ALL.iter().find(|register| register.name.eq_ignore_ascii_case(name))
-}
-
-/// The effect of a write to `DMACON`, `INTENA`, `INTREQ` or `ADKCON`: bit 15 says whether the other
-/// bits that are given get set or cleared.
-pub fn set_or_clear(bits: u16, value: u16) -> u16 {
-    if value & 0x8000 == 0 { bits & !value } else { bits | value & 0x7fff }
-}
-
-/// Replaces the half of a DMA pointer that the register at `offset` holds. Bit 0 is always clear.
-pub fn set_pointer_half(pointer: &mut u32, offset: u16, value: u16) {
-    *pointer = match offset & 2 {
-        0 => *pointer & 0xffff | u32::from(value) << 16,
-        _ => *pointer & !0xffff | u32::from(value & !1),
-    };
-}
-
-/// The bits of `DMACON` and `DMACONR`.
-pub mod dmacon {
-    /// The blitter is busy.
-    pub const BBUSY: u16 = 1 << 14;
-    /// Every word of the last blit was zero.
-    pub const BZERO: u16 = 1 << 13;
-    /// The blitter never yields to the CPU.
-    pub const BLTPRI: u16 = 1 << 10;
-    /// The master switch.
-    pub const DMAEN: u16 = 1 << 9;
-    /// Bitplane DMA.
-    pub const BPLEN: u16 = 1 << 8;
-    /// The copper.
-    pub const COPEN: u16 = 1 << 7;
-    /// The blitter.
-    pub const BLTEN: u16 = 1 << 6;
-    /// Sprite DMA.
-    pub const SPREN: u16 = 1 << 5;
-    /// The bits that can be written.
-    pub const WRITABLE: u16 = 0x7ff;
-
-    /// Whether this channel and the master switch are both on.
-    #[inline]
-    pub fn enables(dmacon: u16, channel: u16) -> bool {
-        dmacon & (DMAEN | channel) == DMAEN | channel
-    }
-}
-
-/// The bits of `BPLCON0`.
-pub mod bplcon0 {
-    /// High resolution.
-    pub const HIRES: u16 = 1 << 15;
-    /// Hold and modify.
-    pub const HOMOD: u16 = 1 << 11;
-    /// Dual playfield.
-    pub const DBLPF: u16 = 1 << 10;
-    /// Long and short frames alternate.
-    pub const LACE: u16 = 1 << 2;
-
-    /// The number of planes asked for, 0 to 7.
-    pub fn planes(bplcon0: u16) -> usize {
-        usize::from(bplcon0 >> 12 & 7)
-    }
 }
 
 #[cfg(test)]
