@@ -42,6 +42,7 @@ pub mod memory;
 pub mod observe;
 pub mod os;
 pub mod paula;
+mod ranges;
 pub mod registers;
 mod short;
 

@@ -10,12 +10,13 @@ mod copper;
 mod custom;
 mod delayed;
 mod dma;
+mod lead;
 mod stream;
 mod timetable;
 
-use calm::Lead;
 pub use calm::{Calm, Conditions, Passage, Polls, Traffic};
 use delayed::{Change, Delayed};
+use lead::Lead;
 use stream::Stream;
 use timetable::{Event, Timetable};
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Blit;
 use crate::agnus::blitter::{D, DESC, LINE, SHIFT, USEA};
 use crate::memory::ADDRESS_MASK;
+use crate::ranges::hull;
 
 impl Blit {
     pub(super) fn is_line(&self) -> bool {
@@ -34,8 +35,7 @@ impl Blit {
 
     /// From the lowest address of an area blit's channel to the highest.
     pub(super) fn extent(&self, channel: usize) -> Range<u32> {
-        let (first, last) = (self.row(channel, 0), self.row(channel, self.height.saturating_sub(1)));
-        first.start.min(last.start)..first.end.max(last.end)
+        hull(&self.row(channel, 0), &self.row(channel, self.height.saturating_sub(1)))
     }
 
     /// Nothing for a line, whose words are reported one by one.

@@ -45,7 +45,7 @@ impl CallStack {
     /// Follows a step that moved the stack pointer.
     #[inline]
     pub fn follow(&mut self, before: &Step, after: &Step, exception: Option<u8>) {
-        let is_call = before.opcode & 0xff00 == 0x6100 || before.opcode & 0xffc0 == 0x4e80;
+        let is_call = before.is_bsr() || before.is_jsr();
         if exception.is_none() && !is_call {
             while self.0.pop_if(|call| call.has_returned(after)).is_some() {}
         } else if self.0.len() < DEEPEST {

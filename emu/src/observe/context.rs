@@ -29,13 +29,7 @@ impl Context {
     pub fn is_stack_traffic(&self, address: u32) -> bool {
         /// `movem` saves up to sixteen registers.
         const MOST_PUSHED: u32 = 64;
-        address.abs_diff(self.cpu.sp) <= MOST_PUSHED && (address < self.cpu.sp || self.pops())
-    }
-
-    /// `rts`, `rte`, `rtr`, `unlk`, or any instruction whose source is `(a7)+`.
-    fn pops(&self) -> bool {
-        matches!(self.cpu.opcode, 0x4e73 | 0x4e75 | 0x4e77 | 0x4e58..=0x4e5f)
-            || self.cpu.opcode & 0x3f == 0x1f
+        address.abs_diff(self.cpu.sp) <= MOST_PUSHED && (address < self.cpu.sp || self.cpu.pops())
     }
 
     /// Sprite DMA has no author: it runs no instructions.

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::Step;
 use crate::agnus::Line;
 use crate::os::Os;
 
@@ -61,35 +62,6 @@ pub trait Observer {
 
     /// The operating system has served a call, which may have allocated or freed memory.
     fn os_called(&mut self, os: &Os);
-}
-
-/// The CPU between two instructions.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Step {
-    /// The address of the next instruction.
-    pub pc: u32,
-    /// Its first word.
-    pub opcode: u16,
-    /// False if an interrupt comes first, or the CPU is stopped.
-    pub executes: bool,
-    /// `a7`.
-    pub sp: u32,
-    /// Whether `a7` is the supervisor's.
-    pub supervisor: bool,
-    /// The time.
-    pub now: u64,
-}
-
-impl Step {
-    /// Whether the next instruction is `dbcc`, or adds to a data register or takes from it.
-    #[inline]
-    pub(super) fn counts(&self) -> bool {
-        let is_dbcc = self.opcode & 0xf0f8 == 0x50c8;
-        let is_quick = self.opcode & 0xf038 == 0x5000 && self.opcode & 0xc0 != 0xc0;
-        let is_immediate = self.opcode & 0xfd38 == 0x0400;
-        let is_sum = self.opcode & 0xb100 == 0x9000 && self.opcode & 0xc0 != 0xc0;
-        self.executes && (is_dbcc || is_quick || is_immediate || is_sum)
-    }
 }
 
 /// Who writes a custom register.

@@ -186,13 +186,3 @@ impl Layout {
         self.area(address).is_some_and(|area| area.used_as == Use::System)
     }
 }
-
-/// Whether all of `inner` is in `outer`.
-pub(super) fn encloses(outer: &Range<u32>, inner: &Range<u32>) -> bool {
-    outer.start <= inner.start && inner.end <= outer.end
-}
-
-/// How many bytes two ranges share.
-pub(super) fn overlap(a: &Range<u32>, b: &Range<u32>) -> u32 {
-    a.end.min(b.end).saturating_sub(a.start.max(b.start))
-}

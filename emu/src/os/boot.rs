@@ -8,7 +8,7 @@ use super::call::Call;
 use super::files::OpenFiles;
 use super::heap::{Heap, MEMF_CHIP, MEMF_FAST, Owner};
 use super::layout::{self, COPINIT, Layout, SUPERVISOR_STACK, USER_STACK};
-use super::{BootError, Chipset, Launch, Os, kernel};
+use super::{BootError, Chipset, Launch, Os, kernel, offsets};
 use crate::cia::ICR_SET;
 use crate::cpu::Cpu;
 use crate::memory::Memory;
@@ -109,7 +109,7 @@ pub(super) fn wake(call: &mut Call, chipset: Chipset) {
     for address in TOD_LOW_BYTES {
         call.write_cia(address, 0);
     }
-    call.write_cia(CIAA_ICR, ICR_SET | layout::cia::KEYBOARD);
+    call.write_cia(CIAA_ICR, ICR_SET | offsets::cia::KEYBOARD);
     let (dmacon, intena) = chipset.paula.untouched();
     call.write_custom(DMACON, SETCLR | SYSTEM_DMA & dmacon);
     call.write_custom(INTENA, SETCLR | SYSTEM_INTERRUPTS & intena);

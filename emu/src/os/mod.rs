@@ -17,6 +17,7 @@ mod kernel;
 mod layout;
 mod library;
 mod list;
+mod offsets;
 mod stop;
 #[cfg(test)]
 mod tests;

@@ -9,8 +9,8 @@ use super::log::Log;
 use super::shadow::{Pointer, Shadow};
 use crate::agnus::blitter::{A, B, C, D};
 use crate::observe::context::Context;
-use crate::observe::layout::encloses;
 use crate::observe::{Author, Blit, Call, Check, Contents, Dma, Fault, Finding};
+use crate::ranges::{encloses, hull};
 use crate::registers::{BLTAPTL, BLTBPTL, BLTCPTL, BLTDPTH, BLTDPTL, BLTSIZE};
 
 #[derive(Clone, Debug, Default)]
@@ -101,7 +101,7 @@ impl Blitter {
     fn write(&mut self, memory: Range<u32>) -> Range<u32> {
         match std::mem::replace(&mut self.destination, Destination::More) {
             Destination::Fresh => self.destination = Destination::Once(memory.clone()),
-            Destination::Once(first) => return first.start.min(memory.start)..first.end.max(memory.end),
+            Destination::Once(first) => return hull(&first, &memory),
             Destination::More => {}
         }
         memory
@@ -154,7 +154,7 @@ impl Blitter {
     pub fn plotted(&mut self, address: u32) {
         if let Some(Line { plotted, .. }) = &mut self.line {
             let plotted = plotted.get_or_insert(address..address);
-            *plotted = plotted.start.min(address)..plotted.end.max(address + 2);
+            *plotted = hull(plotted, &(address..address + 2));
         }
     }
 

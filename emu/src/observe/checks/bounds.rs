@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::shadow::Pointer;
-use crate::observe::layout::{encloses, overlap};
 use crate::observe::{Buffer, Contents, Fault, Layout, Use};
+use crate::ranges::{encloses, overlap};
 
 /// The memory that one DMA channel covers.
 pub(super) struct Transfer {

@@ -146,10 +146,11 @@ impl Checks {
             }
             (SPR0POS..=SPR7DATB, Some(by)) => self.sprites.written(register, value, by.address()),
             (DMACON, Some(by)) if value & SETCLR != 0 => {
-                for (enabled_at, bit) in self.unset.enabled_at.iter_mut().zip([BPLEN, SPREN]) {
-                    if value & bit != 0 {
-                        *enabled_at = Some(by.address());
-                    }
+                if value & BPLEN != 0 {
+                    self.unset.planes_enabled_at = Some(by.address());
+                }
+                if value & SPREN != 0 {
+                    self.unset.sprites_enabled_at = Some(by.address());
                 }
             }
             _ => {}
@@ -212,7 +213,7 @@ impl Checks {
             self.close_plane(context, plane, false);
         }
         self.unset.frame_finished(context, &mut self.log, &self.shadow, &self.sprites);
-        self.sprites.frame_finished(context, &mut self.log, self.unset.enabled_at[1]);
+        self.sprites.frame_finished(context, &mut self.log, self.unset.sprites_enabled_at);
         self.copper.restart();
     }
 }

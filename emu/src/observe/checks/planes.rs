@@ -7,8 +7,8 @@ use super::log::Log;
 use super::shadow::Shadow;
 use crate::observe::clock::LINE;
 use crate::observe::context::Context;
-use crate::observe::layout::encloses;
 use crate::observe::{Dma, Fault, Finding};
+use crate::ranges::{encloses, hull};
 use crate::registers::{BPL1MOD, BPL2MOD, BPLCON1};
 
 /// A scrolling playfield fetches a word more than it shows, or two in high resolution.
@@ -33,7 +33,7 @@ impl Plane {
         if self.fetched.is_empty() {
             (self.fetched, self.started) = (memory, now - now % LINE);
         } else {
-            self.fetched = self.fetched.start.min(memory.start)..self.fetched.end.max(memory.end);
+            self.fetched = hull(&self.fetched, &memory);
         }
     }
 

@@ -33,7 +33,8 @@ pub(super) struct Unset {
     /// Two things have been on top of each other.
     has_overlap: bool,
     /// The DMACON writes that turned on bitplanes and sprites.
-    pub enabled_at: [Option<u32>; 2],
+    pub planes_enabled_at: Option<u32>,
+    pub sprites_enabled_at: Option<u32>,
 }
 
 impl Unset {
@@ -131,7 +132,7 @@ impl Unset {
         let Some(now) = self.shown_at.take() else { return };
         self.frames_shown = self.frames_shown.saturating_add(1);
         let mode_set_at = shadow.get(BPLCON0).by.map(|by| by.address());
-        let [planes_enabled_at, sprites_enabled_at] = self.enabled_at;
+        let Self { planes_enabled_at, sprites_enabled_at, .. } = *self;
         let Some(display_at) = planes_enabled_at.or(mode_set_at).or(sprites_enabled_at) else { return };
         let needs = |needed: bool, register: u16| needed.then_some(register);
         let display = [

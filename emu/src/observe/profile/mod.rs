@@ -15,8 +15,6 @@ use super::clock::{CYCLES_PER_CLOCK, FRAME};
 use super::context::Context;
 use super::{Moment, Step};
 
-const STOP: u16 = 0x4e72;
-
 /// CPU cycles over all the finished frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -199,13 +197,13 @@ impl Profile {
         let has_returned = depth + 1 < self.loops.len();
         self.loops.resize_with(depth + 1, LoopFinder::default);
         if before.executes
-            && before.opcode != STOP
+            && !before.is_stop()
             && !has_returned
             && let Some((samples, activity)) = self.loops[depth].ran(sample, before, after)
         {
             samples.iter().for_each(|&sample| self.samples[sample].activity = activity);
         }
-        let is_stopped = !after.executes && (before.opcode == STOP || !before.executes && !is_interrupt);
+        let is_stopped = !after.executes && (before.is_stop() || !before.executes && !is_interrupt);
         if is_stopped {
             self.samples[sample].activity = Activity::Idle;
         }

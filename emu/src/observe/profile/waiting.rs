@@ -46,8 +46,7 @@ impl LoopFinder {
 
     /// The samples of a waiting loop and what it waits for, if this instruction closed one.
     pub fn ran(&mut self, sample: usize, before: &Step, after: &Step) -> Option<(&[usize], Activity)> {
-        let is_dbcc = before.opcode & 0xf0f8 == 0x50c8;
-        self.pass.works |= is_dbcc || self.pass.samples.len() == LONGEST_PASS;
+        self.pass.works |= before.is_dbcc() || self.pass.samples.len() == LONGEST_PASS;
         if !self.pass.works {
             self.pass.samples.push(sample);
         }

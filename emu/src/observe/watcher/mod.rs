@@ -52,7 +52,8 @@ pub struct Watcher {
     breakpoints: Vec<u32>,
     watchpoints: Vec<Range<u32>>,
     /// The latest blit, and the instruction that started it.
-    blit: (Blit, u32),
+    blit: Blit,
+    blit_site: u32,
     /// The first watched address that it has written, if it draws a line.
     plotted: Option<u32>,
     depth: Option<usize>,

@@ -6,9 +6,9 @@ use super::{Pause, Watcher};
 use crate::agnus::Line;
 use crate::memory::ADDRESS_MASK;
 use crate::observe::checks::Checks;
-use crate::observe::layout::overlap;
 use crate::observe::{Author, Blit, Observer, SlotOwner, Step, Writer};
 use crate::os::Os;
+use crate::ranges::overlap;
 use crate::registers::{BLTSIZE, CUSTOM};
 
 impl Observer for Watcher {
@@ -88,7 +88,7 @@ impl Observer for Watcher {
             let address = CUSTOM + u32::from(offset);
             self.watch_write(address..address + 2, author, now);
             if offset == BLTSIZE {
-                self.blit.1 = author.address();
+                self.blit_site = author.address();
             }
         }
     }
@@ -121,7 +121,7 @@ impl Observer for Watcher {
         if let Some(checks) = &mut self.checks {
             checks.blit_started(&self.context, blit, now);
         }
-        self.blit.0 = *blit;
+        self.blit = *blit;
     }
 
     #[inline]
@@ -137,13 +137,12 @@ impl Observer for Watcher {
         if let Some(checks) = &mut self.checks {
             checks.blit_finished(&self.context);
         }
-        let (blit, pc) = self.blit;
         let written = self
             .watchpoints
             .first()
-            .and_then(|_| blit.rows_written().find_map(|row| self.first_watched(&row)));
+            .and_then(|_| self.blit.rows_written().find_map(|row| self.first_watched(&row)));
         if let Some(address) = self.plotted.take().or(written) {
-            self.watch_write(address..address + 1, Author::Blitter { pc }, now);
+            self.watch_write(address..address + 1, Author::Blitter { pc: self.blit_site }, now);
         }
     }
 
@@ -209,15 +208,12 @@ impl Watcher {
 
     /// The CPU goes on outside the area in which it was running.
     fn follow_jump(&mut self, next: &Step) {
-        const JMP: u16 = 0x4ec0;
-        const JSR: u16 = 0x4e80;
-        let Step { pc, opcode, executes, .. } = self.context.cpu;
-        let kind = opcode & 0xffc0;
-        if executes && self.context.runs_program() && matches!(kind, JMP | JSR) {
-            self.tail_call = (kind == JMP).then_some(pc);
+        let jump = self.context.cpu;
+        if jump.executes && self.context.runs_program() && (jump.is_jmp() || jump.is_jsr()) {
+            self.tail_call = jump.is_jmp().then_some(jump.pc);
         }
         // Code in nobody's memory was put there by a loader. That is one finding, not one for all it does.
-        let is_loaded = next.opcode != 0 && !self.code.is_empty() && next.pc.abs_diff(pc) > 16;
+        let is_loaded = next.opcode != 0 && !self.code.is_empty() && next.pc.abs_diff(jump.pc) > 16;
         if is_loaded && self.context.layout.take_over(next.pc) {
             self.checks.iter_mut().for_each(Checks::forget_areas);
         }

@@ -6,8 +6,8 @@ use super::messages::{MN_REPLYPORT, reply};
 use super::{Kind, LIBRARIES, Table, exec};
 use crate::os::Stop;
 use crate::os::call::Call;
-use crate::os::layout::task::MP_MSG_LIST;
 use crate::os::list::{self, LN_NAME, field};
+use crate::os::offsets::task::MP_MSG_LIST;
 use crate::registers::POTGO as POTGO_REGISTER;
 
 const IO_DEVICE: u32 = 20;

@@ -5,8 +5,8 @@ use super::{Table, hooks};
 use crate::os::call::Call;
 use crate::os::files::{CONSOLE, FileError, Handle};
 use crate::os::format::format;
-use crate::os::layout::task;
 use crate::os::list::field;
+use crate::os::offsets::task;
 
 const FALSE: u32 = 0;
 const TRUE: u32 = u32::MAX;

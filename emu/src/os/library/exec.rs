@@ -5,8 +5,9 @@ use super::{Kind, Table};
 use crate::cpu::{SP, SUPERVISOR};
 use crate::os::call::Call;
 use crate::os::format::format;
-use crate::os::layout::{self, exec, task};
+use crate::os::layout;
 use crate::os::list::{self, LN_NAME, LN_PRI, field};
+use crate::os::offsets::{exec, task};
 use crate::os::{Stop, kernel};
 
 pub const EXEC: Table = &[

@@ -6,8 +6,9 @@ use super::Table;
 use super::memory::{allocate, free};
 use crate::os::call::Call;
 use crate::os::heap::MEMF_CHIP;
-use crate::os::layout::{EMPTY_LIST, gfx, intuition};
+use crate::os::layout::EMPTY_LIST;
 use crate::os::list::field;
+use crate::os::offsets::{gfx, intuition};
 
 pub const GRAPHICS: Table = &[
     ("LoadView", Does(load_view)),

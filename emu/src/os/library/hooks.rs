@@ -3,7 +3,7 @@
 use super::interrupts;
 use crate::memory::ADDRESS_MASK;
 use crate::os::call::Call;
-use crate::os::layout::task;
+use crate::os::offsets::task;
 use crate::os::{Owner, Stop, kernel};
 
 type Hook = fn(&mut Call) -> Result<(), Stop>;

@@ -5,11 +5,11 @@ use super::Table;
 use super::exec::nest;
 use crate::cia::{ICR_SET, ICR_SOURCES};
 use crate::os::call::Call;
-use crate::os::layout::interrupt::{
+use crate::os::list::{self, LN_TYPE};
+use crate::os::offsets::interrupt::{
     EXTER, IS_CODE, IS_DATA, IV_CODE, IV_DATA, IV_NODE, IV_SIZE, NT_INTERRUPT, PORTS, SOFT,
 };
-use crate::os::layout::{cia, exec};
-use crate::os::list::{self, LN_TYPE};
+use crate::os::offsets::{cia, exec};
 use crate::registers::{INTEN, INTENA, INTREQ, SETCLR};
 
 const NT_SOFTINT: u8 = 11;

@@ -5,9 +5,9 @@ use super::exec::find_name;
 use super::memory::{MEMF_CLEAR, allocate_vec, free_vec};
 use super::{Table, interrupts};
 use crate::os::call::Call;
-use crate::os::layout::exec::PORT_LIST;
-use crate::os::layout::task::{MP_MSG_LIST, SIG_ALLOC, SIG_RECVD};
 use crate::os::list::{self, LN_TYPE, field};
+use crate::os::offsets::exec::PORT_LIST;
+use crate::os::offsets::task::{MP_MSG_LIST, SIG_ALLOC, SIG_RECVD};
 
 const MP_FLAGS: u32 = 14;
 const MP_SIGBIT: u32 = 15;

@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 pub(super) use hooks::run_hook;
 
 use super::call::Call;
-use super::{Stop, kernel, layout};
+use super::{Stop, kernel, offsets};
 
 /// What a supported function does. Registers that it does not return a value in stay as they were.
 #[derive(Clone, Copy)]
@@ -47,9 +47,9 @@ impl Kind {
     /// The offset of exec's list of these.
     pub fn list(self) -> u32 {
         match self {
-            Self::Device => layout::exec::DEVICE_LIST,
-            Self::Resource => layout::exec::RESOURCE_LIST,
-            Self::Library => layout::exec::LIB_LIST,
+            Self::Device => offsets::exec::DEVICE_LIST,
+            Self::Resource => offsets::exec::RESOURCE_LIST,
+            Self::Library => offsets::exec::LIB_LIST,
         }
     }
 }
