@@ -6,7 +6,8 @@ use std::sync::Arc;
 use hunker_hunk::Executable;
 
 use crate::memory::ROM;
-use crate::os::{Os, Owner};
+use crate::os::{Block, Os, Owner};
+use crate::ranges::{encloses, hull};
 
 /// No chip RAM lies above this.
 const CHIP_END: u32 = 0x20_0000;
@@ -79,8 +80,6 @@ pub struct Layout {
     chip_hunks: Arc<[bool]>,
     /// The program runs from chip RAM that it was not given, and so has taken all that is free.
     has_taken_over: bool,
-    /// The version of the system's books that `areas` was made from.
-    version: Option<u64>,
 }
 
 impl Layout {
@@ -89,37 +88,44 @@ impl Layout {
         buffers.sort_by_key(|buffer| buffer.memory.start);
         let chip_hunks = executable.hunks.iter().map(|hunk| hunk.memory.is_chip()).collect();
         let mut layout = Self { buffers: buffers.into(), chip_hunks, ..Self::default() };
-        layout.refresh(os);
+        layout.survey(os, 0..ROM.end);
         layout
     }
 
-    /// Returns whether any memory has changed hands.
+    /// Must follow each call of the system. Returns whether any memory has changed hands.
     pub(super) fn refresh(&mut self, os: &Os) -> bool {
-        if self.version.replace(os.layout_version()) == self.version {
-            return false;
-        }
-        let areas = os.blocks().map(|block| {
-            let (memory, used_as) = match block.owner {
-                Owner::Hunk(index) => {
-                    (os.hunks()[index].clone(), Use::Section { chip: self.chip_hunks[index] })
-                }
-                Owner::Allocation => {
-                    (block.range.clone(), Use::Allocation { chip: block.range.start < CHIP_END })
-                }
-                Owner::Stack => (block.range.clone(), Use::Stack),
-                Owner::System => (block.range.clone(), Use::System),
-            };
-            let start = memory.start.max(block.range.start).max(FIRST_VECTOR);
-            let last = self.buffers[..self.buffers.partition_point(|it| it.memory.start < memory.end)].last();
-            let end = last.map(|last| last.memory.end).filter(|&end| end > start).unwrap_or(memory.end);
-            Area { memory: start..end.min(block.range.end), used_as }
-        });
-        let rom = Area { memory: ROM, used_as: Use::System };
-        self.areas = areas.filter(|area| !area.memory.is_empty()).chain([rom]).collect();
+        os.changed_hands().map(|changed| self.survey(os, changed)).is_some()
+    }
+
+    /// Maps only what has changed, since a program that leaks can own a hundred thousand blocks.
+    fn survey(&mut self, os: &Os, changed: Range<u32>) {
+        // A neighbour on either side may be claimed memory, which grows and shrinks.
+        let first = self.areas.partition_point(|area| area.memory.end <= changed.start).saturating_sub(1);
+        let end =
+            self.areas.len().min(self.areas.partition_point(|area| area.memory.start < changed.end) + 1);
+        let span = self.areas[first..end].iter().fold(changed, |span, area| hull(&span, &area.memory));
+        let blocks = os.blocks_in(span.clone()).map(|block| self.area_of(block, os));
+        let all = blocks.chain([Area { memory: ROM, used_as: Use::System }]);
+        let areas: Vec<Area> =
+            all.filter(|area| !area.memory.is_empty() && encloses(&span, &area.memory)).collect();
+        let above = first + areas.len();
+        self.areas.splice(first..end, areas);
         if self.has_taken_over {
-            self.claim_free_chip();
+            self.claim_free_chip(first.saturating_sub(1)..self.areas.len().min(above + 1));
         }
-        true
+    }
+
+    fn area_of(&self, block: &Block, os: &Os) -> Area {
+        let (memory, used_as) = match block.owner {
+            Owner::Hunk(index) => (&os.hunks()[index], Use::Section { chip: self.chip_hunks[index] }),
+            Owner::Allocation => (&block.range, Use::Allocation { chip: block.range.start < CHIP_END }),
+            Owner::Stack => (&block.range, Use::Stack),
+            Owner::System => (&block.range, Use::System),
+        };
+        let start = memory.start.max(block.range.start).max(FIRST_VECTOR);
+        let last = self.buffers[..self.buffers.partition_point(|it| it.memory.start < memory.end)].last();
+        let end = last.map(|last| last.memory.end).filter(|&end| end > start).unwrap_or(memory.end);
+        Area { memory: start..end.min(block.range.end), used_as }
     }
 
     /// Gives the program all free chip RAM, if this address is in it.
@@ -127,20 +133,21 @@ impl Layout {
         let is_free = (FIRST_VECTOR..CHIP_END).contains(&address) && self.area(address).is_none();
         if is_free {
             self.has_taken_over = true;
-            self.claim_free_chip();
+            self.claim_free_chip(0..self.areas.len());
         }
         is_free
     }
 
-    fn claim_free_chip(&mut self) {
-        let gaps = self
-            .areas
-            .array_windows()
-            .map(|[below, above]| below.memory.end..above.memory.start.min(CHIP_END));
+    /// Claims the gaps between the areas of these indices.
+    fn claim_free_chip(&mut self, among: Range<usize>) {
+        let owned = &self.areas[among.clone()];
+        let gaps =
+            owned.array_windows().map(|[below, above]| below.memory.end..above.memory.start.min(CHIP_END));
         let claim = |memory| Area { memory, used_as: Use::Allocation { chip: true } };
-        let claimed: Vec<Area> = gaps.filter(|gap| !gap.is_empty()).map(claim).collect();
-        self.areas.extend(claimed);
-        self.areas.sort_by_key(|area| area.memory.start);
+        let mut areas: Vec<Area> =
+            gaps.filter(|gap| !gap.is_empty()).map(claim).chain(owned.iter().cloned()).collect();
+        areas.sort_by_key(|area| area.memory.start);
+        self.areas.splice(among, areas);
     }
 
     /// The area that holds an address.
@@ -184,5 +191,41 @@ impl Layout {
 
     pub(super) fn is_system(&self, address: u32) -> bool {
         self.area(address).is_some_and(|area| area.used_as == Use::System)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::os::bench::{ALLOC_ABS, Bench, FREE_MEM};
+
+    const FREE_CHIP: u32 = 0x7_0000;
+
+    proptest! {
+            #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+            /// The calls take and free any part of the hunks and of the memory around them.
+            #[test]
+            fn following_each_call_equals_mapping_afresh(
+                calls in prop::collection::vec((any::<bool>(), 0..256u32, 1..40u32), 100),
+                has_taken_over: bool,
+            ) {
+                let mut bench = Bench::new();
+                let afresh = |bench: &Bench| {
+                    let mut layout = Layout::new(&bench.os, &bench.program, Vec::new());
+                    assert!(!has_taken_over || layout.take_over(FREE_CHIP));
+                    layout
+                };
+                let mut layout = afresh(&bench);
+                for (frees, offset, size) in calls {
+                    let before = layout.areas.clone();
+                    _ = bench.call(if frees { FREE_MEM } else { ALLOC_ABS }, [size, 0], [0, 0x1_0000 + offset]);
+                    prop_assert!(layout.refresh(&bench.os) || layout.areas == before);
+                    prop_assert_eq!(&layout.areas, &afresh(&bench).areas);
+                }
+            }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::memory::Memory;
+use crate::ranges::hull;
 
 /// exec's memory requirements.
 pub(super) const MEMF_ANY: u32 = 0;
@@ -40,8 +41,8 @@ pub struct Block {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Heap {
-    /// Counts the changes.
-    pub version: u64,
+    /// Encloses every block that has come or gone since this was last reset.
+    pub changed: Option<Range<u32>>,
     /// Each kind of RAM with its attributes, in the order of preference.
     pub regions: [(Range<u32>, u32); 3],
     /// By start address.
@@ -60,11 +61,13 @@ impl Heap {
         .map(|(range, kind)| (range, kind | MEMF_PUBLIC));
         let free =
             regions.iter().filter(|(range, _)| !range.is_empty()).map(|(range, _)| (range.start, range.end));
-        Self { version: 0, free: free.collect(), regions, used: BTreeMap::new() }
+        Self { changed: None, free: free.collect(), regions, used: BTreeMap::new() }
     }
 
-    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        self.used.values()
+    /// The blocks that hold any of these addresses, in order.
+    pub fn blocks_in(&self, addresses: Range<u32>) -> impl Iterator<Item = &Block> {
+        let start = self.block(addresses.start).map_or(addresses.start, |block| block.range.start);
+        self.used.range(start..addresses.end).map(|(_, block)| block)
     }
 
     pub fn block(&self, address: u32) -> Option<&Block> {
@@ -110,10 +113,14 @@ impl Heap {
 
     /// Notes the owner of memory that is not among the free.
     pub fn record(&mut self, range: Range<u32>, owner: Owner) {
-        self.version += 1;
         if !range.is_empty() {
+            self.note_change(&range);
             self.used.insert(range.start, Block { range, owner });
         }
+    }
+
+    fn note_change(&mut self, range: &Range<u32>) {
+        self.changed = Some(hull(self.changed.as_ref().unwrap_or(range), range));
     }
 
     /// Frees any part of one or more neighbouring blocks. Fails unless all of it is the program's.
@@ -130,6 +137,7 @@ impl Heap {
         }
         for Block { range: old, owner } in blocks {
             self.used.remove(&old.start);
+            self.note_change(&old);
             self.record(old.start..range.start, owner);
             self.record(range.end..old.end, owner);
         }

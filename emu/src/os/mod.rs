@@ -8,6 +8,8 @@
 //! trace of the system. Its first library call turns on what a booted Amiga would have had on,
 //! except where the program has already said otherwise.
 
+#[cfg(test)]
+pub(crate) mod bench;
 mod boot;
 mod call;
 mod files;
@@ -29,7 +31,7 @@ use call::Call;
 use files::OpenFiles;
 pub use files::{Entry, FileError, Files, LARGEST_FILE};
 use heap::Heap;
-pub use heap::{Block, Owner};
+pub(crate) use heap::{Block, Owner};
 pub use kernel::{in_rom, rom_word};
 use layout::Layout;
 pub use library::supported_calls;
@@ -80,19 +82,14 @@ impl Os {
         &self.hunks
     }
 
-    /// All memory that is in use, in the order of its addresses.
-    pub fn blocks(&self) -> impl Iterator<Item = Block> {
-        self.heap.blocks().cloned()
+    /// The blocks in use that hold any of these addresses, in order.
+    pub(crate) fn blocks_in(&self, addresses: Range<u32>) -> impl Iterator<Item = &Block> {
+        self.heap.blocks_in(addresses)
     }
 
-    /// The block that holds an address, unless it is nobody's.
-    pub fn block(&self, address: u32) -> Option<Block> {
-        self.heap.block(address).cloned()
-    }
-
-    /// A number that changes whenever [`Self::blocks`] does.
-    pub fn layout_version(&self) -> u64 {
-        self.heap.version
+    /// A range that encloses every block that the last call made or freed, if there is one.
+    pub(crate) fn changed_hands(&self) -> Option<Range<u32>> {
+        self.heap.changed.clone()
     }
 
     /// What the program has written to its console since the last call, in ISO 8859-1.
@@ -116,6 +113,7 @@ impl Os {
     /// The CPU has met a line-A opcode [in ROM](in_rom). Returns where it goes on.
     pub fn service(&mut self, cpu: &mut Cpu, memory: &mut Memory, chipset: Chipset) -> Result<u32, Stop> {
         let address = cpu.pc() & ADDRESS_MASK;
+        self.heap.changed = None;
         let mut call = Call::new(self, cpu, memory, chipset.frame);
         if let Some(function) = library::function_at(address) {
             if !std::mem::replace(&mut call.os.is_awake, true) {

@@ -2,6 +2,7 @@ use hunker_hunk::{Executable, Hunk, Kind, Memory as Wants};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::bench::*;
 use super::*;
 use crate::Machine;
 use crate::memory::RamSizes;
@@ -35,6 +36,17 @@ fn hunks_spill_from_slow_into_chip_ram_and_are_then_refused() {
     assert_eq!(os.hunks()[1].start, 0x1_0008);
     let refusal = boot(vec![hunk(Wants::CHIP, 500_000)]).err().unwrap().to_string();
     assert_eq!(refusal, "hunk 0 needs 500000 bytes of chip RAM, and the largest free block has 458744");
+}
+
+#[test]
+fn a_call_reports_only_the_memory_that_it_changed() {
+    let mut bench = Bench::new();
+    for address in [0x2_0000, 0x3_0000] {
+        bench.call(ALLOC_ABS, [8, 0], [0, address]).unwrap();
+        assert_eq!(bench.os.changed_hands(), Some(address..address + 8));
+    }
+    assert_eq!(bench.call(ALLOC_ABS, [8, 0], [0, 0x2_0000]), Ok(0));
+    assert_eq!(bench.os.changed_hands(), None);
 }
 
 /// Small numbers, addresses in RAM and anything at all.

@@ -53,7 +53,7 @@ fn go_on(call: &mut Call, result: u32) -> Result<(), Stop> {
 /// exec passes an exception to the task's trap handler, with its number on the stack.
 fn exception(call: &mut Call) -> Result<(), Stop> {
     let handler = call.long(call.os.layout.task, task::TRAP_CODE);
-    let is_the_programs = call.os.block(handler).is_some_and(|block| block.owner != Owner::System);
+    let is_the_programs = call.os.heap.block(handler).is_some_and(|block| block.owner != Owner::System);
     match fault(call) {
         Stop::Exception { exception, .. } if is_the_programs => {
             call.push(&(exception.vector_address() / 4).to_be_bytes());
