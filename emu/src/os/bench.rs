@@ -8,8 +8,15 @@ use crate::memory::Memory;
 use crate::paula::Paula;
 
 // How far below ExecBase each function's entry is.
+pub const ALLOC_MEM: u32 = 198;
 pub const ALLOC_ABS: u32 = 204;
 pub const FREE_MEM: u32 = 210;
+pub const AVAIL_MEM: u32 = 216;
+pub const ALLOC_SIGNAL: u32 = 330;
+pub const CREATE_MSG_PORT: u32 = 666;
+pub const CREATE_POOL: u32 = 696;
+pub const DELETE_POOL: u32 = 702;
+pub const ALLOC_POOLED: u32 = 708;
 
 pub struct Bench {
     /// Two small hunks at the start of the chip RAM that is handed out.

@@ -70,6 +70,10 @@ impl Heap {
         self.used.range(start..addresses.end).map(|(_, block)| block)
     }
 
+    pub fn block_count(&self) -> usize {
+        self.used.len()
+    }
+
     pub fn block(&self, address: u32) -> Option<&Block> {
         self.used
             .range(..=address)

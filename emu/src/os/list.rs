@@ -25,8 +25,12 @@ pub fn clear(memory: &mut Memory, list: u32) {
 
 /// The nodes after this header or node.
 pub fn nodes(memory: &Memory, after: u32) -> impl Iterator<Item = u32> {
+    nodes_up_to(MOST_NODES, memory, after)
+}
+
+pub fn nodes_up_to(most: usize, memory: &Memory, after: u32) -> impl Iterator<Item = u32> {
     let links = std::iter::successors(Some(memory.long(after)), |&node| Some(memory.long(node)));
-    links.take_while(|&node| memory.long(node) != 0).take(MOST_NODES)
+    links.take_while(|&node| memory.long(node) != 0).take(most)
 }
 
 /// Inserts a node after another, or after the header.

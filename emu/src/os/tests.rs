@@ -49,6 +49,26 @@ fn a_call_reports_only_the_memory_that_it_changed() {
     assert_eq!(bench.os.changed_hands(), None);
 }
 
+#[test]
+fn deleting_a_pool_frees_every_block_however_many() {
+    let mut bench = Bench::new();
+    let free = bench.call(AVAIL_MEM, [0; 2], [0; 2]);
+    let pool = bench.call(CREATE_POOL, [0; 2], [0; 2]).unwrap();
+    assert!((0..5000).all(|_| bench.call(ALLOC_POOLED, [4, 0], [pool, 0]).unwrap() != 0));
+    bench.call(DELETE_POOL, [0; 2], [pool, 0]).unwrap();
+    assert_eq!(bench.call(AVAIL_MEM, [0; 2], [0; 2]), free);
+}
+
+#[test]
+fn a_port_that_finds_no_memory_keeps_no_signal() {
+    let mut bench = Bench::new();
+    while let size @ 1.. = bench.os.heap.largest(0) {
+        bench.call(ALLOC_MEM, [size, 0], [0; 2]).unwrap();
+    }
+    assert_eq!(bench.call(CREATE_MSG_PORT, [0; 2], [0; 2]), Ok(0));
+    assert_eq!(bench.call(ALLOC_SIGNAL, [u32::MAX, 0], [0; 2]), Ok(31));
+}
+
 /// Small numbers, addresses in RAM and anything at all.
 fn argument() -> impl Strategy<Value = u32> {
     prop_oneof![0..64u32, 0..0x2_0000u32, 0xc0_0000..0xc0_4000u32, u32::MAX - 64.., any::<u32>()]

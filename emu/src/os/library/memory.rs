@@ -80,7 +80,7 @@ fn create_pool(call: &mut Call) -> u32 {
 fn delete_pool(call: &mut Call) -> Result<u32, Stop> {
     let pool = call.a(0);
     if pool != 0 {
-        for node in list::nodes(call.memory, pool).collect::<Vec<u32>>() {
+        for node in list::nodes_up_to(call.os.heap.block_count(), call.memory, pool).collect::<Vec<u32>>() {
             free_vec(call, node)?;
         }
     }

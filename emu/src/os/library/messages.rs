@@ -23,7 +23,7 @@ const NT_REPLYMSG: u8 = 7;
 
 pub const EXEC: Table = &[
     ("AllocSignal", Gives(|call| allocate_signal(call, call.d(0) as u8))),
-    ("FreeSignal", Does(|call| _ = change(call, SIG_ALLOC, 0, bit(call.d(0) as u8)))),
+    ("FreeSignal", Does(|call| free_signal(call, call.d(0) as u8))),
     ("SetSignal", Gives(|call| change(call, SIG_RECVD, call.d(0), call.d(1)))),
     ("Signal", Does(|call| _ = change(call, SIG_RECVD, u32::MAX, call.d(0)))),
     ("Wait", Kernel),
@@ -32,7 +32,7 @@ pub const EXEC: Table = &[
         "DeleteMsgPort",
         Tries(|call| {
             if call.a(0) != 0 {
-                change(call, SIG_ALLOC, 0, bit(call.byte(call.a(0), MP_SIGBIT)));
+                free_signal(call, call.byte(call.a(0), MP_SIGBIT));
             }
             free_vec(call, call.a(0))
         }),
@@ -104,6 +104,10 @@ fn allocate_signal(call: &mut Call, wanted: u8) -> u32 {
     signal
 }
 
+fn free_signal(call: &mut Call, signal: u8) {
+    change(call, SIG_ALLOC, 0, bit(signal));
+}
+
 fn create_port(call: &mut Call) -> u32 {
     let signal = allocate_signal(call, u8::MAX);
     let port = if signal == u32::MAX { 0 } else { allocate_vec(call, MP_SIZE, MEMF_CLEAR) };
@@ -112,6 +116,8 @@ fn create_port(call: &mut Call) -> u32 {
         call.memory.set_byte(port + MP_SIGBIT, signal as u8);
         call.memory.set_long(port + MP_SIGTASK, call.os.layout.task);
         list::clear(call.memory, port + MP_MSG_LIST);
+    } else {
+        free_signal(call, signal as u8);
     }
     port
 }
