@@ -36,6 +36,16 @@ const BEAM_WAITS: &[&[u16]] = &[
     &[0x202d, VPOSR, 0x2200, 0xc082, 0xb083], // move.l VPOSR(a5),d0 ; move.l d0,d1 ; and.l d2,d0 ; cmp.l d3,d0
     &[0x302d, VHPOSR, 0x4a54, 0x3200, 0x0800, 14], // move.w VHPOSR(a5),d0 ; tst.w (a4) ; move.w d0,d1 ; btst #14,d0
 ];
+/// Loops that hold readings of the horizontal counter from two passes, or from two places in one.
+const BEAM_COPIES: &[&[u16]] = &[
+    // move.w VHPOSR(a5),d0 ; nop ; nop ; nop ; nop ; move.w d0,d1
+    &[0x302d, VHPOSR, 0x4e71, 0x4e71, 0x4e71, 0x4e71, 0x3200],
+    // move.l VPOSR(a5),d0 ; tst.w (a4) ; tst.w (a4) ; move.l d0,d1
+    &[0x202d, VPOSR, 0x4a54, 0x4a54, 0x2200],
+    // move.w VHPOSR(a5),d0 ; move.b VHPOSR+1(a5),d1
+    &[0x302d, VHPOSR, 0x122d, VHPOSR + 1],
+];
+
 const WORK: &[&[u16]] = &[
     &[0x0280, 0x0001, 0xff00], // and.l #$1ff00,d0
     &[0xc082],                 // and.l d2,d0
@@ -164,6 +174,25 @@ fn assert_skipping_changes_nothing(mut skipping: Machine) {
     }
     assert_eq!(skipping.picture(), stepping.picture());
     assert!(skipping.memory() == stepping.memory(), "the logs differ");
+}
+
+/// The copper interrupts every third line at one place. So the way there is soon known and is leapt,
+/// and the handler logs registers that were never loaded by the bus.
+#[test]
+fn an_interrupt_just_after_a_leap_finds_the_beam_readings_in_their_registers() {
+    for &body in BEAM_COPIES {
+        for h in (0x80..0xa0).step_by(2) {
+            let copper = (3..0xff).step_by(3).map(|v| [v << 8 | h | 1, 0xfffe, INTREQ, 0x8010]).collect();
+            let (loops, registers) = (vec![(vec![body], 0)], vec![(INTENA, 0xc010)]);
+            assert_skipping_changes_nothing(load(&Program {
+                loops,
+                copper,
+                registers,
+                bltsize: 0x41,
+                blit_to: 0,
+            }));
+        }
+    }
 }
 
 proptest! {
