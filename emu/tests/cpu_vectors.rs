@@ -2,6 +2,7 @@
 //! and every bus transaction. `M68000_VECTORS` names their folder.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -195,7 +196,8 @@ fn cpu_vectors() {
     let named = env::var_os("M68000_VECTORS").map(PathBuf::from);
     let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/cpu-vectors");
     let Some(folder) = named.or(beside.is_dir().then_some(beside)) else {
-        return eprintln!("skipped: set M68000_VECTORS to a folder of vectors");
+        // Written directly, since the test harness hides what `eprintln!` says.
+        return writeln!(std::io::stderr(), "skipped cpu_vectors: M68000_VECTORS names no folder").unwrap();
     };
     let (mut total, mut failed) = (0, 0);
     let paths = fs::read_dir(&folder).expect("a folder of vectors").map(|entry| entry.unwrap().path());
