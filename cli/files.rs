@@ -102,12 +102,12 @@ pub fn protect_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef
 }
 
 /// Refuses outputs that would overwrite an input or each other, or that have no folder to go in.
-pub fn check_outputs<'a>(
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
+pub fn check_outputs<'a, P: AsRef<Path> + ?Sized + 'a>(
+    outputs: impl IntoIterator<Item = &'a P>,
     inputs: impl IntoIterator<Item = impl AsRef<Path>> + Clone,
 ) -> Outcome {
     let mut taken = Vec::new();
-    for output in outputs.into_iter().filter(|output| !is_device(output)) {
+    for output in outputs.into_iter().map(P::as_ref).filter(|output| !is_device(output)) {
         protect_inputs(output, inputs.clone())?;
         let folder = fs::canonicalize(Path::new(".").join(folder_of(output)));
         let place = (folder.map_err(|error| Failure::file("write", output, error))?, output.file_name());

@@ -16,7 +16,7 @@ pub struct Recording {
 impl Recording {
     /// Refuses now what would otherwise fail only when the play is over.
     pub fn new(path: &Path, player: &Player) -> Outcome<Self> {
-        files::check_outputs([&path.to_owned()], player.inputs())?;
+        files::check_outputs([path], player.inputs())?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let snapshot = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "-") + "-end";
         Ok(Self { path: path.into(), snapshot })

@@ -32,11 +32,12 @@ impl Inputs {
         objects.collect()
     }
 
-    /// Refuses an output that is one of them. Only a file of the same size need be opened to see.
-    pub fn protect_from(&self, output: &Path) -> Outcome {
-        let size = output.metadata().map(|file| file.len()).ok();
-        let suspects = self.files.iter().filter(|file| Some(file.size) == size).map(|file| &file.path);
-        files::protect_inputs(output, suspects.chain(&self.texts))
+    /// The inputs that one of these outputs could be. Only a file of the same size need be opened to see.
+    pub fn suspects(&self, outputs: &[&PathBuf]) -> Vec<&PathBuf> {
+        let sizes: Vec<u64> =
+            outputs.iter().filter_map(|output| Some(output.metadata().ok()?.len())).collect();
+        let files = self.files.iter().filter(|file| sizes.contains(&file.size));
+        files.map(|file| &file.path).chain(&self.texts).collect()
     }
 }
 

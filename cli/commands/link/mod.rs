@@ -27,8 +27,8 @@ pub fn run(arguments: &[OsString]) -> Outcome {
     let output = request.output.take().unwrap_or_else(|| PathBuf::from("a.out"));
     request.options.format = format(&request, &output)?;
     let inputs = inputs::read(&request)?;
-    std::iter::once(&output).chain(&request.map_file).try_for_each(|written| inputs.protect_from(written))?;
-    files::check_outputs(std::iter::once(&output).chain(&request.map_file), None::<&Path>)?;
+    let outputs: Vec<_> = std::iter::once(&output).chain(&request.map_file).collect();
+    files::check_outputs(&outputs, inputs.suspects(&outputs))?;
 
     let linked = link::link(&inputs.objects(), &request.options)
         .map_err(|errors| report_errors(&errors, request.script.as_deref()))?;
